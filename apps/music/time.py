@@ -1,0 +1,110 @@
+"""Ticks, bars and seconds."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BaseModel, ConfigDict, Field
+
+QUARTER = 13_440
+WHOLE = 4 * QUARTER
+MAX_TICK = 40_000 * QUARTER  # 10,000 bars of 4/4; sums of two ticks still fit 32 bits
+RAMP_STEP = QUARTER // 8  # a tempo ramp is a staircase this fine, in playback and in MIDI files alike
+
+Tick = Annotated[int, Field(ge=0, le=MAX_TICK)]
+Length = Annotated[int, Field(ge=1, le=MAX_TICK)]
+Offset = Annotated[int, Field(ge=-MAX_TICK, le=MAX_TICK)]
+Bpm = Annotated[float, Field(ge=1, le=2000)]
+Numerator = Annotated[int, Field(ge=1, le=255)]
+Denominator = Literal[1, 2, 4, 8, 16, 32, 64]
+
+
+class Value(BaseModel):
+    """An immutable value that refuses unknown fields."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, json_schema_serialization_defaults_required=True
+    )
+
+
+class Tempo(Value):
+    tick: Tick = 0
+    bpm: Bpm = 120
+    ramp: bool = Field(default=False, description="Glide to the next tempo instead of holding this one")
+
+
+class Meter(Value):
+    tick: Tick = 0
+    numerator: Numerator = 4
+    denominator: Denominator = 4
+
+
+class Bar(NamedTuple):
+    number: int
+    start: int
+    end: int
+    beat: int  # ticks in one beat
+
+    @property
+    def beats(self) -> int:
+        return -((self.start - self.end) // self.beat)
+
+
+class MeterMap:
+    """Bars count from 1. A meter change starts a bar, so one that falls inside a bar cuts that bar short."""
+
+    def __init__(self, meters: Sequence[Meter]) -> None:
+        self.starts = [meter.tick for meter in meters]
+        self.beats = [WHOLE // meter.denominator for meter in meters]
+        self.lengths = [meter.numerator * beat for meter, beat in zip(meters, self.beats, strict=True)]
+        self.numbers = [1]
+        for start, end, length in zip(self.starts, self.starts[1:], self.lengths, strict=False):
+            self.numbers.append(self.numbers[-1] - (start - end) // length)
+
+    def bar(self, number: int) -> Bar:
+        part = bisect_right(self.numbers, number) - 1
+        start = self.starts[part] + (number - self.numbers[part]) * self.lengths[part]
+        return Bar(number, start, min([start + self.lengths[part], *self.starts[part + 1 : part + 2]]), self.beats[part])
+
+    def bar_at(self, tick: int) -> Bar:
+        part = bisect_right(self.starts, tick) - 1
+        return self.bar(self.numbers[part] + (tick - self.starts[part]) // self.lengths[part])
+
+    def cover(self, start: int, end: int) -> tuple[int, int]:
+        """The whole bars around a range."""
+        return self.bar_at(start).start, min(self.bar_at(max(start, end - 1)).end, MAX_TICK)
+
+    def describe(self, start: int, end: int) -> str:
+        first, last = self.bar_at(start).number, self.bar_at(max(start, end - 1)).number
+        return f"bar {first}" if first == last else f"bars {first}-{last}"
+
+    def position(self, tick: int) -> str:
+        """`bar:beat`, both from 1."""
+        bar = self.bar_at(tick)
+        return f"{bar.number}:{round(1 + (tick - bar.start) / bar.beat, 3):g}"
+
+
+class TempoMap:
+    """Time as straight lines between the corners (`ticks`, `seconds`), at `bpms` from each corner on."""
+
+    def __init__(self, tempos: Sequence[Tempo]) -> None:
+        ticks, bpms = [], []
+        for tempo, following in zip(tempos, [*tempos[1:], None], strict=True):
+            if tempo.ramp and following:
+                steps = np.arange(tempo.tick, following.tick, RAMP_STEP)
+                ticks += steps.tolist()
+                bpms += np.interp(steps + RAMP_STEP / 2, [tempo.tick, following.tick], [tempo.bpm, following.bpm]).tolist()
+            else:
+                ticks.append(tempo.tick)
+                bpms.append(tempo.bpm)
+        self.ticks = np.array([*ticks, 2 * MAX_TICK], np.float64)
+        self.bpms = np.array(bpms, np.float64)
+        self.seconds = np.concatenate([[0], np.cumsum(np.diff(self.ticks) / QUARTER * 60 / self.bpms)])
+
+    def seconds_at(self, ticks: ArrayLike) -> NDArray[np.float64]:
+        return np.interp(np.asarray(ticks, np.float64), self.ticks, self.seconds)
+
+    def tick_at(self, seconds: float) -> int:
+        return round(float(np.interp(seconds, self.seconds, self.ticks)))
