@@ -1,0 +1,170 @@
+"""One playback or render: a transport over a plan that can be swapped while it runs."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from audio_host import graph, parts, sequencer
+from audio_host.errors import SoundError
+from audio_host.jit import QUANTUM
+from audio_host.memory import Array, zeros
+from audio_host.parts import Library
+from audio_host.plan import TRANSPORT
+from audio_host.planner import MAX_STRIPS, Planner, Prepared, Taps
+from audio_host.processor import CHANGED
+from audio_host.sequencer import LIVE, LIVE_RING
+from audio_host.sheet import Sheet
+from audio_host.voices import notes
+from audio_host.voices.pool import NEVER, new_pool
+
+RATES = (8000, 192_000)
+NO_FEEDS = np.zeros((0, 0, 2, QUANTUM), np.float32)
+NO_EVENTS = np.zeros(0, notes.EVENT)
+
+
+class Engine:
+    """One thread renders and moves the transport. Another may call `load` and `send`.
+
+    A `live` engine has meters, and takes edits without a click. `fed` gives the latency of strips whose sound, up to
+    the fader, is handed to `run`.
+    """
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        rate: int = 48_000,
+        library: Library | None = None,
+        live: bool = False,
+        taps: Taps | None = None,
+        fed: Mapping[int, int] | None = None,
+    ) -> None:
+        if not RATES[0] <= rate <= RATES[1]:
+            raise SoundError(f"The sample rate must be between {RATES[0]} and {RATES[1]} Hz.")
+        self.rate, self._taps, self._fed = rate, taps or Taps(), fed or {}
+        self.pool = new_pool(rate, MAX_STRIPS if live else max(1, len(sheet.strips)))
+        self._transports, self._live = zeros(1, TRANSPORT), zeros(LIVE_RING, LIVE)
+        self._transport = self._transports[0]
+        self._planner = Planner(self.pool, library or Library(), live)
+        self.current = self._next = self._planner.prepare(sheet, self._taps, self._fed)
+        self._loop: tuple[int, int] | None = None
+        self.seek(0, playing=not live)
+
+    @property
+    def playing(self) -> bool:
+        return bool(self._transport["playing"])
+
+    @property
+    def position(self) -> int:
+        """The song frame that the next quantum starts on."""
+        return int(self._transport["position"])
+
+    @property
+    def latency(self) -> int:
+        return self.current.taps[0].latency
+
+    @property
+    def voices(self) -> int:
+        return int(self.pool.count[0])
+
+    def load(self, sheet: Sheet) -> None:
+        """Prepare a new version of the song. It takes over between two quanta."""
+        self._next = self._planner.prepare(sheet, self._taps, self._fed)
+
+    def seek(self, tick: float, playing: bool) -> None:
+        """Start afresh from a place, with nothing left ringing."""
+        self.current, self._fading = self._next, (set[int](), 0)
+        self._spare = np.zeros((0, 2), np.float32)
+        pool, transport = self.pool, self._transport
+        pool.rows[: self.voices // 16 + 1] = pool.count[0] = 0
+        for slot in {*self.current.slots.values(), *np.flatnonzero(pool.channels["voices"]).tolist()}:
+            pool.audio[slot] = pool.channels[slot : slot + 1].view(np.uint8)[:] = 0
+        for unit in self.current.bay.units.values():
+            unit.state[:], unit.params[CHANGED] = 0, 1
+        self._unmute(self.current)
+        transport["clock"], transport["playing"], transport["fresh"] = 0, playing, True
+        transport["position"] = self.current.timing.frames_at(tick)
+        self.set_loop(self._loop)
+        for index in range(len(self.current.events)):
+            self._chase(index, NO_EVENTS)
+
+    def set_loop(self, ticks: tuple[int, int] | None) -> None:
+        self._loop = ticks
+        start, end = self.current.timing.frames_at(ticks or (0, 0))
+        self._transport["loop_start"], self._transport["loop_end"] = (start, end) if end - start >= QUANTUM else (0, 0)
+
+    def send(self, strip_id: int, kind: int, key: int, value: int, seconds: float | None = None) -> None:
+        """Play a live event in the next quantum: a note, until its NOTE_OFF or for some seconds, or a controller."""
+        prepared, sound = self._next, 0
+        if strip_id not in prepared.events or self._transport["written"] - self._transport["read"] >= LIVE_RING:
+            return
+        if kind >= 0:
+            parts.check_controls(np.array([kind]), np.array([value]))
+        else:
+            parts.check_notes(keys := np.array([key]), velocities := np.array([value if kind == notes.NOTE else 1]))
+        if kind == notes.NOTE:
+            strip = prepared.sheet.strips[strip_id]
+            sound = self._planner.sounds.ready(strip, strip.patch, keys, velocities)
+        length = NEVER if seconds is None else round(seconds * self.rate)
+        event = (0, length, sound, -1 - key, value, kind, key)
+        self._live[self._transport["written"] % LIVE_RING] = (prepared.slots[strip_id], event)
+        self._transport["written"] += 1
+
+    def render(self, frames: int) -> Array:
+        """The next frames of the first tap, as [frame, side]."""
+        quanta = -((len(self._spare) - frames) // QUANTUM)
+        audio = np.concatenate([self._spare, interleaved(self.run(quanta)[0])]) if quanta > 0 else self._spare
+        self._spare = audio[frames:]
+        return audio[:frames]
+
+    def run(self, quanta: int, feeds: Array = NO_FEEDS) -> Array:
+        """The next quanta of every tap, as [tap, quantum, side, frame]."""
+        if len(feeds) != len(self._fed) or (self._fed and feeds.shape[1:] != (quanta, 2, QUANTUM)):
+            raise ValueError("Each fed strip needs as many quanta as are asked for.")
+        if (following := self._next) is not self.current and self._has_faded(following):
+            self._swap(following)
+        taps = np.empty((len(self.current.taps), quanta, 2, QUANTUM), np.float32)
+        graph.run(self.current.plan, self.pool, self._transports, self._live, feeds, taps)
+        return taps
+
+    def _has_faded(self, following: Prepared) -> bool:
+        """A strip whose wiring changes is faded out first, and its new plan fades it in again."""
+        bay, clock = self.current.bay, int(self._transport["clock"])
+        rewired = {id for id, shape in bay.shapes.items() if following.bay.shapes.get(id) != shape}
+        if not rewired <= self._fading[0]:
+            self.current.plan.movers["target"][[mover for id in rewired for mover in bay.mutes[id]]] = 0
+            self._fading = (rewired, clock + round(graph.FADE_SECONDS * self.rate) + 2 * QUANTUM + self.latency)
+        return clock >= self._fading[1]
+
+    @staticmethod
+    def _unmute(prepared: Prepared) -> None:
+        prepared.plan.movers["target"] = [mover[2] for mover in prepared.bay.movers]
+
+    def _swap(self, new: Prepared) -> None:
+        old, before = self.current, self.position
+        self.current, self._fading = new, (set(), 0)
+        if new.timing is not old.timing:
+            self._transport["position"] = new.timing.frames_at(old.timing.tick_at(before))
+            self.set_loop(self._loop)
+        for id in old.slots.keys() - new.slots.keys():
+            sequencer.hush(self.pool, old.slots[id])
+        cursors = dict(zip(old.events, old.plan.parts["cursor"].tolist(), strict=True))
+        for index, (id, events) in enumerate(new.events.items()):
+            if old.events.get(id) is events:
+                new.plan.parts["cursor"][index] = cursors[id]
+            else:
+                if old.slots.get(id) != new.slots[id]:
+                    self.pool.audio[new.slots[id]] = 0
+                self._chase(index, parts.sounding(old.events.get(id, NO_EVENTS), before))
+
+    def _chase(self, index: int, known: Array) -> None:
+        """While stopped, only controllers are chased: every note counts as one that has been heard."""
+        if not self.playing:
+            known = parts.sounding(list(self.current.events.values())[index], self.position)
+        sequencer.chase(self.pool, self.current.plan.parts, index, self.position, int(self._transport["clock"]), known)
+
+
+def interleaved(quanta: Array) -> Array:
+    """[quantum, side, frame] as [frame, side]."""
+    audio = np.empty((len(quanta), QUANTUM, 2), np.float32)
+    audio[..., 0], audio[..., 1] = quanta[:, 0], quanta[:, 1]
+    return audio.reshape(-1, 2)

@@ -1,0 +1,90 @@
+"""Turns each new sheet into a plan, reusing whatever did not change. It may run beside the thread that renders."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from audio_host import plan as tables
+from audio_host.errors import SoundError
+from audio_host.memory import Array, address
+from audio_host.mixer.patchbay import Patchbay, Signal
+from audio_host.parts import Library, Sounds, Timing, events_of
+from audio_host.plan import Plan
+from audio_host.sheet import Sheet
+from audio_host.voices.pool import Pool
+
+MAX_STRIPS = 520
+
+
+@dataclass
+class Prepared:
+    """A plan, and everything that its addresses point into."""
+
+    plan: Plan
+    sheet: Sheet
+    timing: Timing
+    slots: dict[int, int]
+    events: dict[int, Array]  # by strip, in the order of the plan's parts
+    bay: Patchbay
+    taps: list[Signal]
+
+
+@dataclass(frozen=True)
+class Taps:
+    """What a render hands out, in this order: the mix, then strips before their faders, then strips after them."""
+
+    mix: bool = True
+    pre: Sequence[int] = ()
+    post: Sequence[int] = ()
+
+
+class Planner:
+    def __init__(self, pool: Pool, library: Library, live: bool) -> None:
+        self.pool, self.live, self.rate = pool, live, int(pool.rate)
+        self.sounds = Sounds(library)
+        self.last: Prepared | None = None
+        self._free = list(range(len(pool.channels)))
+
+    def prepare(self, sheet: Sheet, taps: Taps, fed: Mapping[int, int]) -> Prepared:
+        if len(sheet.strips) > len(self.pool.channels) or any(id != strip.id for id, strip in sheet.strips.items()):
+            raise SoundError(f"A song has at most {len(self.pool.channels)} strips, each with an id of its own.")
+        last = self.last
+        timing = last.timing if last and last.sheet.clock == sheet.clock else Timing(sheet.clock, self.rate)
+        kept = {id: slot for id, slot in last.slots.items() if id in sheet.strips} if last else {}
+        # A freed slot goes to the back of the queue, so that its last voices die away unheard.
+        free = self._free + [slot for id, slot in (last.slots.items() if last else ()) if id not in kept]
+        slots = {id: kept[id] if id in kept else free.pop(0) for id in sheet.strips}
+
+        bay = Patchbay(self.rate, last.bay.units if last else {}, self.live)
+        out = bay.build(sheet.strips, {id: address(self.pool.audio[slot]) for id, slot in slots.items()}, fed)
+        events = {id: self._events(sheet, id, timing) for id in sheet.strips if id not in fed}
+        signals = [out] * taps.mix + [bay.pre[id] for id in taps.pre] + [bay.post[id] for id in taps.post]
+        plan = Plan(
+            np.array([(slots[id], address(own), len(own), 0) for id, own in events.items()], tables.PART),
+            np.array([], tables.CLIP),
+            np.array(bay.movers, tables.MOVER),
+            np.array(bay.steps, tables.STEP),
+            _corners(timing, self.rate),
+            np.array([address(unit.params) for unit in bay.units.values() if unit.processor.follows_tempo], np.int64),
+            np.array([signal.address for signal in signals], np.int64),
+            np.array([bay.pre[id].address for id in fed], np.int64),
+        )
+        self._free, self.last = free, Prepared(plan, sheet, timing, slots, events, bay, signals)
+        return self.last
+
+    def _events(self, sheet: Sheet, id: int, timing: Timing) -> Array:
+        strip, last = sheet.strips[id], self.last
+        if last and last.timing is timing and (old := last.sheet.strips.get(id)):
+            same = (old.notes, old.controls, old.soundfont) == (strip.notes, strip.controls, strip.soundfont)
+            if same and (old.synth is None) == (strip.synth is None):
+                return last.events[id]
+        return events_of(strip, timing, self.sounds)
+
+
+def _corners(timing: Timing, rate: int) -> Array:
+    corners = np.zeros(len(timing.ticks) - 1, tables.CORNER)
+    corners["frame"], corners["tick"] = timing.frames[:-1], timing.ticks[:-1]
+    corners["ticks_per_frame"] = np.diff(timing.ticks) / np.diff(timing.frames)
+    corners["bpm"] = corners["ticks_per_frame"] * rate * 60 / timing.clock.quarter
+    return corners
