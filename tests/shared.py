@@ -10,4 +10,6 @@ needs_shared = pytest.mark.skipif(not DATA.is_dir(), reason="the folder ../share
 
 
 def shared_files(pattern):
-    return [pytest.param(path, id=path.name) for path in sorted(DATA.glob(pattern))] or [pytest.param(None, marks=needs_shared)]
+    return [pytest.param(path, id=path.name) for path in sorted(DATA.glob(pattern))] or [
+        pytest.param(None, marks=needs_shared)
+    ]

@@ -27,7 +27,9 @@ def write(song, score, track_id=1, replace=True):
 def notes_of(song, track_id=1):
     """(start, pitch, length, velocity), in quarter notes."""
     rows = timeline.read(song, track_id, "notes").tolist()
-    return sorted((Fraction(start, QUARTER), pitch, Fraction(length, QUARTER), v) for _, start, length, pitch, v, _ in rows)
+    return sorted(
+        (Fraction(start, QUARTER), pitch, Fraction(length, QUARTER), v) for _, start, length, pitch, v, _ in rows
+    )
 
 
 def events_of(song, lane, track_id=1):

@@ -30,4 +30,6 @@ def signature(text: str) -> tuple[int, bool]:
     tonic, mode = parse_key(text)
     parent = (semitones(tonic) - MODES[mode]) % 12
     spellings = [sharps for sharps in range(-7, 8) if sharps * 7 % 12 == parent]
-    return min(spellings, key=lambda sharps: ((sharps < 0) != ("b" in tonic[1:]) and len(tonic) > 1, abs(sharps))), mode == "minor"
+    return min(
+        spellings, key=lambda sharps: ((sharps < 0) != ("b" in tonic[1:]) and len(tonic) > 1, abs(sharps))
+    ), mode == "minor"

@@ -6,7 +6,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from apps.music.time import MAX_TICK, QUARTER, Length, Meter, Offset, Tempo, Tick, Value
 
-MASTER = 0
+MASTER, REVERB = 0, -1
+FACTORY_BANK = "916aaca6b0eb9f9083eb42399614acb2ff4ec72ce28dffff1814592a9696b479"  # SHA-256
 MAX_TRACKS = 512
 MAX_REPEATS = 1024
 COLORS = ("#e8825a", "#e2b84f", "#8cc265", "#4fc1a6", "#56a8e8", "#8f8df0", "#c77fe0", "#e873a0")
@@ -48,6 +49,7 @@ class Head(Record):
     id: Id = 0
     title: Name = "Untitled"
     brief: Prose = ""
+    factory_bank: Hash = FACTORY_BANK
     tempos: tuple[Tempo, ...] = (Tempo(),)
     meters: tuple[Meter, ...] = (Meter(),)
     keys: tuple[Marker, ...] = ()
@@ -179,6 +181,10 @@ class Automation(Part):
     device_id: Id | None = None
     param: Name
     points: tuple[Point, ...] = ()
+
+    @property
+    def is_of_synth(self) -> bool:
+        return self.device_id is None and self.param not in ("gain", "pan") and not self.param.startswith("send:")
 
 
 TABLES: dict[str, type[Record]] = {kind.table: kind for kind in (Head, Track, Clip, Device, Automation)}

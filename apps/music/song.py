@@ -1,6 +1,6 @@
 """A song as an overlay on a source: it reads only what it needs, and remembers what it changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar, cast
 
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from apps.music import rows as packed
 from apps.music.errors import MusicError
 from apps.music.patch import Json, Patch, RecordChange, RowsChange
-from apps.music.records import MASTER, TABLES, Clip, Head, Record, Track
+from apps.music.records import MASTER, REVERB, TABLES, Automation, Clip, Device, Head, Record, Track
 from apps.music.rows import CHUNK, DTYPES, RowKind, Rows
 from apps.music.time import MeterMap, TempoMap
 
@@ -49,9 +49,14 @@ class Song:
 
     @classmethod
     def new(cls, title: str = "Untitled") -> "Song":
+        """With no tracks, a reverb bus, and a limiter on the master."""
         song = cls()
         song.put(Head(title=title))
         song.put(Track(id=MASTER, kind="master", name="Master"))
+        song.put(Device(id=song.new_ids(), track_id=MASTER, effect="limiter", order=1))
+        song.put(Track(id=REVERB, kind="bus", name="Reverb"))
+        song.put(Device(id=song.new_ids(), track_id=REVERB, effect="reverb", order=1, params={"mix": 100}))
+        song.counters.bus = REVERB
         return song
 
     def new_ids(self, count: int = 1) -> int:
@@ -69,8 +74,10 @@ class Song:
             return record
         if kind is not Track:
             raise MusicError(f"There is no {kind.__name__.lower()} {id}.")
-        known = ", ".join(f'{track.id} "{track.name}"' for track in self.tracks if track.id != MASTER)
-        raise MusicError(f"There is no track {id}. The song has: {known or 'no tracks'}. Use one of these or add a track.")
+        known = ", ".join(f'{track.id} "{track.name}"' for track in self.tracks if track.id > 0)
+        raise MusicError(
+            f"There is no track {id}. The song has: {known or 'no tracks'}. Use one of these or add a track."
+        )
 
     def all(self, kind: type[R], track_id: int | None = None) -> list[R]:
         own = self.records[kind.table]
@@ -80,7 +87,9 @@ class Song:
             for record in own.values()
             if record and (track_id is None or record.__dict__["track_id"] == track_id)
         ]
-        return sorted(found, key=lambda record: (record.__dict__.get("order", record.__dict__.get("start", 0)), record.id))
+        return sorted(
+            found, key=lambda record: (record.__dict__.get("order", record.__dict__.get("start", 0)), record.id)
+        )
 
     def put(self, record: R) -> R:
         self.records[record.table][record.id] = record
@@ -114,7 +123,9 @@ class Song:
     ) -> Mapping[int, Rows]:
         found = dict(self.source.chunks(kind, clip_id, indexes, ids)) if self.source else {}
         found.update(self.written.get((kind, clip_id), {}))
-        return {index: rows for index, rows in sorted(found.items()) if not indexes or indexes[0] <= index <= indexes[1]}
+        return {
+            index: rows for index, rows in sorted(found.items()) if not indexes or indexes[0] <= index <= indexes[1]
+        }
 
     def rows(self, kind: RowKind, clip_id: int, span: Range | None = None) -> Rows:
         """A clip's rows in local time, hidden ones too: all of them, or those that start in a span."""
@@ -151,6 +162,10 @@ class Song:
         for kind in DTYPES:
             self.write(kind, clip.id, remove=self.rows(kind, clip.id))
         self.drop(clip)
+
+    def drop_automation(self, track_id: int | None, which: Callable[[Automation], bool]) -> None:
+        for lane in filter(which, self.all(Automation, track_id)):
+            self.drop(lane)
 
     def patch(self) -> Patch:
         """The difference between the source and this song."""

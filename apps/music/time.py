@@ -1,5 +1,6 @@
 """Ticks, bars and seconds."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple
@@ -7,6 +8,8 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field
+
+from apps.music.errors import MusicError
 
 QUARTER = 13_440
 WHOLE = 4 * QUARTER
@@ -41,6 +44,13 @@ class Meter(Value):
     denominator: Denominator = 4
 
 
+def parse_meter(text: str) -> dict[str, int]:
+    match = re.fullmatch(r"\s*([1-9]\d?)\s*/\s*(1|2|4|8|16|32|64)\s*", text)
+    if not match:
+        raise MusicError(f'"{text}" is not a meter. Write one such as "3/4" or "7/8".')
+    return {"numerator": int(match[1]), "denominator": int(match[2])}
+
+
 class Bar(NamedTuple):
     number: int
     start: int
@@ -66,11 +76,28 @@ class MeterMap:
     def bar(self, number: int) -> Bar:
         part = bisect_right(self.numbers, number) - 1
         start = self.starts[part] + (number - self.numbers[part]) * self.lengths[part]
-        return Bar(number, start, min([start + self.lengths[part], *self.starts[part + 1 : part + 2]]), self.beats[part])
+        return Bar(
+            number, start, min([start + self.lengths[part], *self.starts[part + 1 : part + 2]]), self.beats[part]
+        )
 
     def bar_at(self, tick: int) -> Bar:
         part = bisect_right(self.starts, tick) - 1
         return self.bar(self.numbers[part] + (tick - self.starts[part]) // self.lengths[part])
+
+    def numbers_at(self, ticks: NDArray[np.int32]) -> NDArray[np.int64]:
+        parts = np.searchsorted(self.starts, ticks, "right") - 1
+        return np.take(self.numbers, parts) + (ticks - np.take(self.starts, parts)) // np.take(self.lengths, parts)
+
+    def edges_at(self, ticks: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The start and end of each tick's bar."""
+        parts = np.searchsorted(self.starts, ticks, "right") - 1
+        lengths = np.take(self.lengths, parts)
+        starts = ticks - (ticks - np.take(self.starts, parts)) % lengths
+        return starts, np.minimum(starts + lengths, np.take([*self.starts[1:], 2 * MAX_TICK], parts))
+
+    def full_length(self, tick: int) -> int:
+        """Of a bar in the meter that holds at a tick."""
+        return self.lengths[bisect_right(self.starts, tick) - 1]
 
     def cover(self, start: int, end: int) -> tuple[int, int]:
         """The whole bars around a range."""
@@ -95,7 +122,9 @@ class TempoMap:
             if tempo.ramp and following:
                 steps = np.arange(tempo.tick, following.tick, RAMP_STEP)
                 ticks += steps.tolist()
-                bpms += np.interp(steps + RAMP_STEP / 2, [tempo.tick, following.tick], [tempo.bpm, following.bpm]).tolist()
+                bpms += np.interp(
+                    steps + RAMP_STEP / 2, [tempo.tick, following.tick], [tempo.bpm, following.bpm]
+                ).tolist()
             else:
                 ticks.append(tempo.tick)
                 bpms.append(tempo.bpm)

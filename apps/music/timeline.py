@@ -168,7 +168,9 @@ def fill(song: Song, track_id: int, notes: Rows, events: Rows) -> None:
     parts = [rows for rows in (notes, events) if len(rows)]
     for rows in parts:
         check(rows)
-    start, end = song.meter.cover(min(int(r["start"].min()) for r in parts), max(int(packed.ends(r).max()) for r in parts))
+    start, end = song.meter.cover(
+        min(int(r["start"].min()) for r in parts), max(int(packed.ends(r).max()) for r in parts)
+    )
     clip = song.put(Clip(id=song.new_ids(), track_id=track_id, start=start, length=end - start))
     song.write("notes", clip.id, add=packed.shifted(notes, -start))
     song.write("events", clip.id, add=packed.shifted(events, -start))

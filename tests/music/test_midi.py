@@ -41,7 +41,9 @@ def content(song):
 
 @pytest.mark.parametrize("path", shared_files("midi/**/*.mid"))
 def test_public_files_import_with_their_notes_and_survive_a_round_trip(path):
-    expected = json.loads((DATA / "midi/expected.json").read_text())["files"][path.relative_to(DATA / "midi").as_posix()]
+    expected = json.loads((DATA / "midi/expected.json").read_text())["files"][
+        path.relative_to(DATA / "midi").as_posix()
+    ]
     song, _ = read_path(path)
     notes = rows.join("notes", (timeline.read(song, track.id, "notes") for track in parts(song)))
     if known := expected["mido"]:
@@ -80,7 +82,12 @@ def test_smpte_time_and_rmid_read_like_any_file():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Flûte traversière", "latin-1"), ("钢琴伴奏的旋律", "gbk"), ("ピアノのメロディー", "shift_jis"), ("Bass ♭ 贝斯", "utf-8")],
+    [
+        ("Flûte traversière", "latin-1"),
+        ("钢琴伴奏的旋律", "gbk"),
+        ("ピアノのメロディー", "shift_jis"),
+        ("Bass ♭ 贝斯", "utf-8"),
+    ],
 )
 def test_names_read_in_the_encodings_that_people_use(name, encoding):
     text = name.encode(encoding)

@@ -119,7 +119,9 @@ def test_swing_delays_offbeats_and_leaves_triplets():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("scores", [("1: v100 C4x4\n1 vel: 60 100",), ("1 vel: 60 100\n1: v100 C4x4",), ("1: v100 C4x4", "1 vel: 60 100")])
+@pytest.mark.parametrize(
+    "scores", [("1: v100 C4x4\n1 vel: 60 100",), ("1 vel: 60 100\n1: v100 C4x4",), ("1: v100 C4x4", "1 vel: 60 100")]
+)
 def test_a_hairpin_scales_each_note_once(scores):
     assert [note[3] for note in notes_of(song_with(*scores))] == [60, 70, 80, 90]
 
@@ -199,7 +201,7 @@ def test_an_error_names_the_line_the_bar_and_the_fix(score, message):
         song_with(score)
 
 
-PIECES = ["1", "2-3", ",", ":", "=", " ", "\n", "|", "C4", "r", "{G7}", "[", "]", "/", "8", "t", ".", "*", "x", "!", "v", "%", "@", "+", "-", "0", "kick", "cc1", "bend", "vel", "sustain", "swing "]  # fmt: skip
+PIECES = [*"1,:= \n|r[]/8t.*x!v%@+-0", "2-3", "C4", "{G7}", "kick", "cc1", "bend", "vel", "sustain", "swing "]
 
 
 @given(st.sampled_from(["", "1:", "1-2 kick:", "2 bend:", "1 sustain:", "3 ="]), st.lists(st.sampled_from(PIECES)))

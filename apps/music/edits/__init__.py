@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.music.edits import head, notes, tracks
+from apps.music.edits import bars, clips, events, head, mixing, notes, shaping, tracks
 
 AnyEdit = Annotated[
     head.UpdateSong
@@ -19,6 +19,31 @@ AnyEdit = Annotated[
     | notes.AddNotes
     | notes.RemoveNotes
     | notes.MoveNotes
-    | notes.UpdateNotes,
+    | notes.UpdateNotes
+    | notes.Articulate
+    | shaping.ResizeNotes
+    | shaping.Quantize
+    | shaping.Humanize
+    | shaping.Legato
+    | events.AddEvents
+    | events.RemoveEvents
+    | events.DrawEvents
+    | clips.AddClip
+    | clips.UpdateClip
+    | clips.TrimClip
+    | clips.MoveClips
+    | clips.SplitClips
+    | clips.JoinClips
+    | clips.RemoveClips
+    | bars.InsertBars
+    | bars.DeleteBars
+    | bars.DuplicateBars
+    | mixing.SetSend
+    | mixing.SetSynth
+    | mixing.AddDevice
+    | mixing.UpdateDevice
+    | mixing.RemoveDevice
+    | mixing.Automate
+    | mixing.RemoveAutomation,
     Field(discriminator="op"),
 ]

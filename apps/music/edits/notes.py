@@ -8,6 +8,7 @@ from pydantic import Field
 
 from apps.music import rows as packed
 from apps.music import timeline
+from apps.music.articulations import ARTICULATIONS, Articulation, check_playable
 from apps.music.edits.base import Edit, Pitch, Velocity
 from apps.music.errors import MusicError
 from apps.music.records import Clip, Id, Track
@@ -22,6 +23,12 @@ class NewNote(Value):
     length: Length
     pitch: Pitch
     velocity: Velocity = 96
+    articulation: Articulation = "normal"
+
+
+def note_rows(notes: Sequence[NewNote]) -> Rows:
+    rows = [(0, n.start, n.length, n.pitch, n.velocity, ARTICULATIONS.index(n.articulation)) for n in notes]
+    return np.array(rows, packed.NOTE)
 
 
 class NoteUpdate(Value):
@@ -47,14 +54,15 @@ class AddNotes(Edit):
     op: Literal["add_notes"] = "add_notes"
     track_id: Id
     notes: list[NewNote]
-    replace: tuple[Tick, Tick] | None = Field(default=None, description="First remove the notes that start in this range")
+    replace: tuple[Tick, Tick] | None = Field(
+        default=None, description="First remove the notes that start in this range"
+    )
 
     def apply(self, song: Song) -> str:
         song.get(Track, self.track_id)
         removed = timeline.clear(song, self.track_id, "notes", self.replace) if self.replace else ()
-        rows = np.array([(0, n.start, n.length, n.pitch, n.velocity, 0) for n in self.notes], packed.NOTE)
-        timeline.place(song, self.track_id, "notes", rows)
-        return f"Wrote {len(rows)} notes; removed {len(removed)}."
+        timeline.place(song, self.track_id, "notes", note_rows(self.notes))
+        return f"Wrote {len(self.notes)} notes; removed {len(removed)}."
 
 
 class NoteEdit(Edit):
@@ -90,6 +98,16 @@ class MoveNotes(NoteEdit):
             return moved
         moved["id"] = 0
         return packed.join("notes", [notes, moved])
+
+
+class Articulate(NoteEdit):
+    op: Literal["articulate"] = "articulate"
+    articulation: Articulation
+
+    def change(self, notes: Rows, song: Song) -> Rows:
+        check_playable(song.get(Track, self.track_id), self.articulation)
+        notes["articulation"] = ARTICULATIONS.index(self.articulation)
+        return notes
 
 
 class UpdateNotes(Edit):

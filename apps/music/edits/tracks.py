@@ -4,11 +4,12 @@ from typing import Literal
 
 from apps.music.edits.base import Edit
 from apps.music.errors import MusicError
+from apps.music.instruments import DRUM_BANK, FAMILIES
 from apps.music.records import (
     COLORS,
     MASTER,
     MAX_TRACKS,
-    Automation,
+    REVERB,
     Clip,
     Color,
     Device,
@@ -18,6 +19,8 @@ from apps.music.records import (
     Name,
     Pan,
     Sampler,
+    Send,
+    Synth,
     Track,
 )
 from apps.music.song import Song
@@ -48,8 +51,20 @@ class AddTrack(Edit):
                 color=COLORS[(id - 1) % len(COLORS)],
                 order=max(track.order for track in tracks) + 1,
                 instrument=(self.instrument or Sampler()) if self.kind == "instrument" else None,
+                sends=_usual_sends(self.instrument or Sampler())
+                if self.kind == "instrument" and song.find(Track, REVERB)
+                else {},
             )
         )
+
+
+def _usual_sends(sound: Sampler | Synth) -> dict[int, Send]:
+    """A little room for everything but the bass."""
+    if isinstance(sound, Synth):
+        return {} if "Bass" in sound.preset else {REVERB: Send(gain=-12)}
+    if sound.bank == DRUM_BANK:
+        return {REVERB: Send(gain=-20)}
+    return {} if sound.program // 8 == list(FAMILIES).index("Bass") else {REVERB: Send(gain=-12)}
 
 
 class UpdateTrack(Edit):
@@ -70,6 +85,8 @@ class UpdateTrack(Edit):
         track = song.get(Track, self.track_id)
         if self.instrument and track.kind != "instrument":
             raise MusicError(f"Only an instrument track takes an instrument, and {track} is of the kind {track.kind}.")
+        if isinstance(self.instrument, Sampler):
+            song.drop_automation(track.id, lambda lane: lane.is_of_synth)
         return f"Updated {song.put(track.changed(**self.given('track_id')))}."
 
 
@@ -90,9 +107,7 @@ class RemoveTrack(Edit):
                 song.drop(device)
             elif device.sidechain == track.id:
                 song.put(device.changed(sidechain=None))
-        for lane in song.all(Automation):
-            if lane.track_id == track.id or lane.param == f"send:{track.id}":
-                song.drop(lane)
+        song.drop_automation(None, lambda lane: lane.track_id == track.id or lane.param == f"send:{track.id}")
         song.drop(track)
         for other in song.tracks:
             sends = {bus: send for bus, send in other.sends.items() if bus != track.id}

@@ -93,7 +93,9 @@ def _read_head(song: Song, extras: list[Extra], decode: Callable[[bytes], str], 
 def _bpm(microseconds: int) -> float:
     """The plainest number that a file would store as these microseconds."""
     exact = 60e6 / microseconds
-    return next((bpm for digits in range(4) if (bpm := round(exact, digits)) and abs(60e6 / bpm - microseconds) < 1), exact)
+    return next(
+        (bpm for digits in range(4) if (bpm := round(exact, digits)) and abs(60e6 / bpm - microseconds) < 1), exact
+    )
 
 
 def _read_tracks(

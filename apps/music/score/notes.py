@@ -105,7 +105,7 @@ class Player:
             )
         step = Fraction(bar.end - bar.start, len(steps) or 1)
         return [
-            Note(bar.start + round(self.swing(index * step, bar)), max(1, round(min(step, QUARTER // 4))), pitch, level)
+            Note(bar.start + round(self.swing(index * step, bar)), max(1, min(round(step), QUARTER // 4)), pitch, level)
             for index, level in enumerate(steps)
             if level
         ]

@@ -46,14 +46,18 @@ class ScoreWriter:
                     self._line(line := parse_line(statement), number)
             except MusicError as error:
                 bar = error.bar if isinstance(error, BarError) else line.parts[0][0] if line else None
-                raise MusicError(f"Line {number}{f', bar {bar}' if bar else ''}: {error} Nothing was changed.") from None
+                raise MusicError(
+                    f"Line {number}{f', bar {bar}' if bar else ''}: {error} Nothing was changed."
+                ) from None
         if not self.spans:
             raise MusicError('The score has no lines. Write one such as "1: C4 D4 E4 F4".')
         return self._finish()
 
     def _swing(self, match: re.Match[str]) -> None:
         if not 25 <= Fraction(match[2]) <= 90:
-            raise MusicError(f"Swing {match[2]} is out of range. Use 50 for straight, about 62 for a light swing, up to 90.")
+            raise MusicError(
+                f"Swing {match[2]} is out of range. Use 50 for straight, about 62 for a light swing, up to 90."
+            )
         self.swing = Swing(QUARTER // 2 if match[1] else QUARTER, Fraction(match[2]) / 100)
 
     def _line(self, line: Line, number: int) -> None:
@@ -76,7 +80,9 @@ class ScoreWriter:
             )
 
     def _runs(self, line: Line, length: int) -> list[list[Bar]]:
-        self._spend(sum((last or first + length) - first for first, last in line.parts if first < (last or math.inf)) // 4)
+        self._spend(
+            sum((last or first + length) - first for first, last in line.parts if first < (last or math.inf)) // 4
+        )
         runs = line.runs(self.meter, length)
         self.spans += map(_span, runs)
         return runs
@@ -90,7 +96,9 @@ class ScoreWriter:
         segments = line.segments
         runs = self._runs(line, len(segments))
         if (longest := max(map(len, runs))) < len(segments):
-            self.remarks.append(f"Line {number} holds {len(segments)} bars but names {longest}, so the rest was left out.")
+            self.remarks.append(
+                f"Line {number} holds {len(segments)} bars but names {longest}, so the rest was left out."
+            )
         for bars in runs:
             self._clear("notes", _span(bars), "pitch", drum)
             for index, bar in enumerate(bars):
@@ -118,7 +126,9 @@ class ScoreWriter:
             for bar, rows in zip(originals, np.split(old, edges), strict=True)
         ]
         if not any(map(len, patterns)):
-            raise MusicError(f'There are no notes in {self.meter.describe(*_span(originals))} to copy. Write them first.')
+            raise MusicError(
+                f"There are no notes in {self.meter.describe(*_span(originals))} to copy. Write them first."
+            )
         for bars in self._runs(line, len(patterns)):
             self._clear("notes", _span(bars))
             for index, bar in enumerate(bars):
@@ -219,7 +229,9 @@ def _scale(rows: Rows, span: Range, percentages: list[float]) -> Rows:
 def _pedal(bars: list[Bar], beats: list[float]) -> Rows:
     start, end = _span(bars)
     if beats and (min(beats) < 1 or max(beats) >= max(bar.beats for bar in bars) + 1):
-        raise MusicError(f'Sustain lists the beats on which to retake the pedal. Use 1 to {bars[0].beats}, as in "1 3".')
+        raise MusicError(
+            f'Sustain lists the beats on which to retake the pedal. Use 1 to {bars[0].beats}, as in "1 3".'
+        )
     moves = [(start, 127)]
     for bar in bars:
         for tick in sorted({bar.start + round((beat - 1) * bar.beat) for beat in beats}):

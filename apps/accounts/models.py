@@ -1,0 +1,48 @@
+import hashlib
+import secrets
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import AbstractUser
+from django.db import models, transaction
+
+
+class User(AbstractUser):
+    welcomed = models.BooleanField(default=False, editable=False, help_text="Has been given the demo song")
+
+    @classmethod
+    def owner(cls) -> "User":
+        """The first superuser. Commands may need one before the setup link has given it a name and a password."""
+        unclaimed = {"is_superuser": True, "is_staff": True, "password": make_password(None)}
+        first = cls.objects.filter(is_superuser=True).order_by("id").first()
+        return first or cls.objects.get_or_create(username="owner", is_superuser=True, defaults=unclaimed)[0]
+
+
+class Token(models.Model):
+    """Only its digest is kept."""
+
+    class Kind(models.TextChoices):
+        SETUP = "setup", "The one-time link that makes the owner's account"
+        LOCAL = "local", "Commands run on the server's machine"
+        HOST = "host", "The server's own audio host"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    kind = models.CharField(max_length=16, choices=Kind)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    @classmethod
+    @transaction.atomic
+    def renew(cls, user: User, kind: str) -> str:
+        """A new secret in place of the user's earlier ones of this kind."""
+        secret = secrets.token_urlsafe(32)
+        cls.objects.filter(user=user, kind=kind).delete()
+        cls.objects.create(user=user, kind=kind, digest=_digest(secret))
+        return secret
+
+    @classmethod
+    def holder(cls, secret: str, kind: str) -> User | None:
+        return User.objects.filter(tokens__digest=_digest(secret), tokens__kind=kind, is_active=True).first()
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

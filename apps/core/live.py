@@ -1,0 +1,118 @@
+"""Hints to open sockets that a numbered record has moved on. The database stays the truth."""
+
+import asyncio
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any, ClassVar, ParamSpec, TypeVar
+from urllib.parse import urlsplit
+
+import msgpack
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.db import DatabaseError, models, transaction
+from django.http.request import split_domain_port, validate_host
+
+log = logging.getLogger(__name__)
+P = ParamSpec("P")
+T = TypeVar("T")
+WATCH_SECONDS = 0.5
+REFUSED = 4403
+
+# The in-memory channel layer wakes its readers only from their own loop, so hints are sent from the sockets' loop.
+_loop: asyncio.AbstractEventLoop | None = None
+
+
+def in_thread(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """For database work from a socket, without waiting behind every other socket's."""
+    return database_sync_to_async(function, thread_sensitive=False)
+
+
+def _group(model: type[models.Model], id: int) -> str:
+    return f"{model._meta.model_name}.{id}"
+
+
+def publish(record: models.Model, number: int, **payload: Any) -> None:
+    """Once the transaction commits, tell the record's followers its new number and, if given, what changed."""
+    message = {"type": "hint", "number": number, "data": msgpack.packb({"number": number, **payload})}
+    transaction.on_commit(partial(_send, _group(type(record), record.pk), message))
+
+
+def _send(group: str, message: dict[str, Any]) -> None:
+    global _loop
+    if not _loop or _loop.is_closed():
+        _loop = asyncio.new_event_loop()
+        threading.Thread(target=_loop.run_forever, name="hints", daemon=True).start()
+    asyncio.run_coroutine_threadsafe(get_channel_layer().group_send(group, message), _loop)
+
+
+def _is_same_origin(scope: dict[str, Any]) -> bool:
+    headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
+    host = headers.get("host", "")
+    return urlsplit(headers.get("origin", "")).netloc == host and validate_host(
+        split_domain_port(host)[0], settings.ALLOWED_HOSTS
+    )
+
+
+class Feed(AsyncWebsocketConsumer):
+    """A browser's socket on one record of `model`, which has a `revision` and a manager with `visible_to`."""
+
+    model: ClassVar[Any]
+    groups: list[str]
+    _open: ClassVar[dict[Any, set["Feed"]]] = defaultdict(set)
+    _watchers: ClassVar[dict[Any, asyncio.Task[None]]] = {}
+
+    async def connect(self) -> None:
+        global _loop
+        _loop = asyncio.get_running_loop()
+        self.id, self.user, self.number = self.scope["url_route"]["kwargs"]["id"], self.scope["user"], -1
+        if not self.user.is_authenticated or not _is_same_origin(self.scope):
+            return await self.close(REFUSED)
+        self.groups = [*self.groups, _group(self.model, self.id)]
+        await self.channel_layer.group_add(self.groups[-1], self.channel_name)
+        revisions = self.model.objects.visible_to(self.user).filter(id=self.id).values_list("revision", flat=True)
+        if (number := await in_thread(revisions.first)()) is None:
+            return await self.close(REFUSED)
+        await self.accept()
+        self._open[self.model].add(self)
+        if self.model not in self._watchers or self._watchers[self.model].done():
+            self._watchers[self.model] = asyncio.create_task(self._watch(self.model))
+        await self.opened()
+        await self.hint({"number": number})
+
+    async def disconnect(self, code: int) -> None:
+        self._open[self.model].discard(self)
+
+    @property
+    def is_open(self) -> bool:
+        return self in self._open[self.model]
+
+    async def opened(self) -> None:
+        pass
+
+    async def hint(self, message: dict[str, Any]) -> None:
+        if self.is_open:
+            self.number = max(self.number, message["number"])
+            await self.moved(message.get("data") or msgpack.packb({"number": self.number}))
+
+    async def moved(self, data: bytes) -> None:
+        await self.send(bytes_data=data)
+
+    @classmethod
+    async def _watch(cls, model: Any) -> None:
+        """One query for all open sockets finds what other processes wrote, and any hint that was dropped."""
+        while feeds := list(cls._open[model]):
+            rows = model.objects.filter(id__in={feed.id for feed in feeds}).values_list("id", "revision")
+            try:
+                numbers: dict[int, int] = await in_thread(dict)(rows)
+            except DatabaseError as error:
+                log.warning("The database did not answer: %s", error)
+                numbers = {}
+            await asyncio.sleep(WATCH_SECONDS)
+            for feed in feeds:
+                if numbers.get(feed.id, -1) > feed.number:
+                    await feed.channel_layer.send(feed.channel_name, {"type": "hint", "number": numbers[feed.id]})

@@ -1,0 +1,98 @@
+from dataclasses import replace
+from typing import Annotated
+
+import msgpack
+from django.db.models import Sum
+from django.db.models.functions import Length
+from django.http import HttpResponse
+from ninja import File, Router, Schema, UploadedFile
+from pydantic import BaseModel, Field
+
+from apps.accounts.auth import Request
+from apps.music import formats, records
+from apps.music.edits import AnyEdit
+from apps.music.edits.merging import AddTracksOf
+from apps.music.records import Name
+from apps.music.time import Tick
+from apps.projects import history, store, writing
+from apps.projects.models import Project
+from apps.projects.writing import Author
+
+router = Router()
+MAX_CATCH_UP = 500, 4 * 2**20  # changes and bytes, beyond which a snapshot is cheaper
+Key = Annotated[Name, Field(min_length=1, description="Sending the same key again changes nothing")]
+
+
+class Structure(BaseModel):
+    revision: int
+    head: records.Head
+    tracks: list[records.Track]
+    clips: list[records.Clip]
+    devices: list[records.Device]
+    automation: list[records.Automation]
+
+
+class Edits(BaseModel):
+    edits: Annotated[list[AnyEdit], Field(min_length=1, max_length=10_000)]
+    key: Key
+    base: Annotated[int | None, Field(ge=0, lt=2**31, description="The revision that the edits were made on")] = None
+    group: Annotated[Name, Field(description="Requests that share a group are undone together")] = ""
+    dry_run: bool = False
+
+
+class StepRequest(Schema):
+    key: Key
+    step_id: int | None = None
+
+
+class Result(Schema):
+    revision: int
+    answer: str
+    step_id: int | None
+
+
+@router.get("/{int:id}", response=Structure)
+def structure(request: Request, id: int) -> Structure:
+    """Everything but the notes and controller events, which `changes` carries."""
+    song, revision = store.load(Project.objects.open(request.auth, id))
+    parts = {kind.table: song.all(kind) for kind in records.PARTS}
+    return Structure.model_validate({"revision": revision, "head": song.head, "tracks": song.tracks, **parts})
+
+
+@router.get("/{int:id}/changes")
+def changes(request: Request, id: int, since: int = 0) -> HttpResponse:
+    """MessagePack: `patches` lead from revision `since` to `number` or, if `whole`, from an empty song."""
+    project = Project.objects.open(request.auth, id)
+    missed = project.changes.filter(number__gt=since, number__lte=project.revision).order_by("number")
+    is_near = since > 0 and 0 <= project.revision - since <= MAX_CATCH_UP[0]
+    if is_near and missed.aggregate(size=Sum(Length("patch"), default=0))["size"] <= MAX_CATCH_UP[1]:
+        body = {"number": project.revision, "whole": False, "patches": list(missed.values_list("patch", flat=True))}
+    else:
+        song, revision = store.load(project)
+        body = {"number": revision, "whole": True, "patches": [song.patch().pack()]}
+    return HttpResponse(msgpack.packb(body), "application/vnd.msgpack")
+
+
+@router.post("/{int:id}/edits", response=Result)
+def edit(request: Request, id: int, body: Edits) -> writing.Outcome:
+    author = Author(request.auth, key=body.key, group=body.group, base=body.base)
+    return writing.commit(Project.objects.open(request.auth, id), author, body.edits, dry_run=body.dry_run)
+
+
+@router.post("/{int:id}/undo", response=Result)
+def undo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
+    return history.undo(Project.objects.open(request.auth, id), Author(request.auth, key=body.key), body.step_id)
+
+
+@router.post("/{int:id}/redo", response=Result)
+def redo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
+    return history.redo(Project.objects.open(request.auth, id), Author(request.auth, key=body.key), body.step_id)
+
+
+@router.post("/{int:id}/import", response=Result)
+def import_tracks(request: Request, id: int, file: File[UploadedFile], key: Key, start: Tick = 0) -> writing.Outcome:
+    """Add the tracks of a song file, from a tick on. The answer names anything that was left out."""
+    project = Project.objects.open(request.auth, id)
+    other, remarks = formats.read_song(file.name or "", file.read(formats.MAX_BYTES + 1))
+    outcome = writing.commit(project, Author(request.auth, key=key), [AddTracksOf(other=other, start=start)])
+    return replace(outcome, answer=" ".join(remarks))

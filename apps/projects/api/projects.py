@@ -1,0 +1,75 @@
+from datetime import datetime
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import File, Router, Schema, UploadedFile
+
+from apps.accounts.auth import Request
+from apps.core.files import file_name
+from apps.music import formats
+from apps.music.edits.head import UpdateSong
+from apps.music.records import Name
+from apps.music.song import Song
+from apps.projects import creation, store
+from apps.projects.models import Project
+from apps.projects.writing import Author
+
+router = Router()
+
+
+class ProjectOut(Schema):
+    id: int
+    title: str
+    revision: int
+    updated: datetime
+
+
+class Imported(Schema):
+    project: ProjectOut
+    remarks: list[str]
+
+
+class NewProject(Schema):
+    title: Name = "Untitled"
+
+
+@router.get("", response=list[ProjectOut])
+def list_projects(request: Request, deleted: bool = False) -> list[Project]:
+    return list(Project.objects.visible_to(request.auth, deleted))
+
+
+@router.post("", response=ProjectOut)
+def create_project(request: Request, new: NewProject) -> Project:
+    return creation.create(Author(request.auth), Song.new(new.title.strip() or "Untitled"))
+
+
+@router.post("/import", response=Imported)
+def import_project(request: Request, file: File[UploadedFile]) -> dict[str, object]:
+    song, remarks = formats.read_song(file.name or "", file.read(formats.MAX_BYTES + 1))
+    return {"project": creation.create(Author(request.auth), song), "remarks": remarks}
+
+
+@router.post("/{int:id}/duplicate", response=ProjectOut)
+def duplicate_project(request: Request, id: int, new: NewProject) -> Project:
+    song, _ = store.load(Project.objects.open(request.auth, id))
+    UpdateSong(title=new.title).apply(song)
+    return creation.create(Author(request.auth), song)
+
+
+@router.delete("/{int:id}", response={204: None})
+def delete_project(request: Request, id: int) -> None:
+    """It can be restored."""
+    Project.objects.filter(id=Project.objects.open(request.auth, id).id).update(deleted=True)
+
+
+@router.post("/{int:id}/restore", response={204: None})
+def restore_project(request: Request, id: int) -> None:
+    Project.objects.filter(id=Project.objects.open(request.auth, id, deleted=True).id).update(deleted=False)
+
+
+@router.get("/{int:id}/export.mid")
+def export_midi(request: Request, id: int) -> HttpResponse:
+    song, _ = store.load(Project.objects.open(request.auth, id))
+    name = f"{file_name(song.head.title)}.mid"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(formats.write_song(name, song)[0], "audio/midi", headers=headers)

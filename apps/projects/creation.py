@@ -1,0 +1,55 @@
+"""New projects, from nothing or from a song in memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from apps.music.edits.base import Edit
+from apps.music.patch import Patch
+from apps.music.replay import replay
+from apps.music.song import Counters, Song
+from apps.projects.models import Project
+from apps.projects.writing import Author, commit
+
+BATCH_ROWS = 100_000  # in one transaction, so that other writers never wait long
+
+
+class Fill(Edit):
+    """Part of a whole song going into a new project."""
+
+    patch: bytes
+    counters: Counters
+
+    def apply(self, song: Song) -> None:
+        replay(song, [Patch.unpack(self.patch)])
+        song.counters = replace(self.counters)
+
+
+def create(author: Author, song: Song) -> Project:
+    """Nobody sees the project until all of the song is in it. This first step cannot be undone."""
+    project = Project.objects.create(owner=author.user)
+    try:
+        for number, batch in enumerate(_batches(song.patch())):
+            fill = Fill(patch=batch.pack(), counters=song.counters)
+            commit(
+                project,
+                replace(author, key=f"origin {number}", group="origin", base=None, scope=None),
+                [fill],
+                "create",
+            )
+    except BaseException:
+        project.delete()
+        raise
+    Project.objects.filter(id=project.id).update(ready=True)
+    return Project.objects.open(author.user, project.id)
+
+
+def _batches(whole: Patch) -> Iterator[Patch]:
+    batches: dict[int, Patch] = defaultdict(Patch, {0: Patch(records=whole.records)})
+    count = 0
+    for change in whole.rows:
+        for first in range(0, len(change.added), BATCH_ROWS):
+            rows = change.added[first : first + BATCH_ROWS]
+            count += len(rows)
+            batches[count // BATCH_ROWS].rows.append(change._replace(added=rows))
+    return iter(batches.values())

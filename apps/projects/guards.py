@@ -1,0 +1,85 @@
+"""What the write path checks once it knows what an edit would do."""
+
+import numpy as np
+
+from apps.core.errors import ForbiddenError, StaleError
+from apps.music import rows as packed
+from apps.music.patch import Patch, RecordChange
+from apps.music.pitch import pitch_name
+from apps.music.records import Automation, Clip, Head, Id, Track
+from apps.music.song import Song
+from apps.music.time import MAX_TICK, Tick, Value
+from apps.projects.models import Change
+
+
+class Scope(Value):
+    """The tracks and the time that an edit must stay within. Null is all tracks."""
+
+    track_ids: list[Id] | None = None
+    start: Tick = 0
+    end: Tick = MAX_TICK
+
+
+def check_locks(before: Song, patch: Patch) -> None:
+    for id in patch.track_ids:
+        if (track := before.find(Track, id)) and track.locked:
+            raise ForbiddenError(f"The user has locked {track}, so nothing was changed. Ask them to unlock it.")
+
+
+def check_scope(before: Song, after: Song, patch: Patch, scope: Scope) -> None:
+    is_timed = (scope.start, scope.end) != (0, MAX_TICK)
+    inside = scope.track_ids is None or patch.track_ids <= set(scope.track_ids)
+    inside &= all(_record_is_inside(change, scope, is_timed) for change in patch.records)
+    for change in patch.rows if is_timed else ():
+        removed, added = (
+            packed.shifted(rows, clip.start - clip.offset) if (clip := song.find(Clip, change.clip_id)) else rows
+            for song, rows in ((before, change.removed), (after, change.added))
+        )
+        for rows in (packed.without(removed, added), packed.without(added, removed)):
+            inside &= bool(packed.starting(rows, scope.start, scope.end).all())
+    if not inside:
+        tracks = "any track" if scope.track_ids is None else f"tracks {scope.track_ids}"
+        bars = f", {before.meter.describe(scope.start, scope.end)}" if is_timed else ""
+        raise ForbiddenError(
+            f"The user confined this turn to {tracks}{bars}. This goes beyond that, so nothing was changed."
+        )
+
+
+def _record_is_inside(change: RecordChange, scope: Scope, is_timed: bool) -> bool:
+    old, new = change.before or {}, change.after or {}
+    differing = {name for name in old | new if old.get(name) != new.get(name)}
+    if change.table in (Head.table, Automation.table):
+        lanes = [name for name in differing if isinstance(old.get(name, new.get(name)), list)]
+        ticks = [
+            p["tick"] for n in lanes for a, b in ((old, new), (new, old)) for p in a.get(n, []) if p not in b.get(n, [])
+        ]
+        is_global = change.table == Head.table and scope.track_ids is not None
+        return not is_global and all(scope.start <= tick <= scope.end for tick in ticks)
+    if change.table != Clip.table:
+        return not is_timed  # a fader or an instrument acts on the whole song
+    if not (old or new)["audio"] and (not old or (differing == {"length"} and new["length"] > old["length"])):
+        return True  # it only makes room for notes, which are checked themselves
+    return all(
+        scope.start <= side["start"] and side["start"] + side["length"] <= scope.end for side in (old, new) if side
+    )
+
+
+def check_base(before: Song, patch: Patch, later: list[Change]) -> None:
+    """Refuse to overwrite notes or events that others wrote after the author last saw the song."""
+    for change in later:
+        theirs = {(rows.kind, rows.clip_id): rows.added for rows in Patch.unpack(change.patch).rows}
+        for ours in patch.rows:
+            unseen = ours.removed[
+                np.isin(ours.removed["id"], theirs.get((ours.kind, ours.clip_id), ours.removed[:0])["id"])
+            ]
+            if len(unseen):
+                clip, meter = before.get(Clip, ours.clip_id), before.meter
+                listed = [
+                    f"{pitch_name(row['pitch']) if ours.kind == 'notes' else packed.lane_name(row['lane'])} "
+                    f"at {meter.position(max(0, int(row['start'])))}"
+                    for row in packed.shifted(unseen[:12], clip.start - clip.offset)
+                ]
+                raise StaleError(
+                    f"Nothing was changed: this would overwrite {len(unseen)} {ours.kind} on {before.get(Track, ours.track_id)} "
+                    f"that {change.step} has changed since: {', '.join(listed)}."
+                )

@@ -1,0 +1,72 @@
+"""Undo and redo. Each takes one step back or forth, keeps all later work, and is itself a numbered change."""
+
+from django.db.models import Max, QuerySet
+
+from apps.core.errors import RefusedError, StaleError
+from apps.music.errors import ConflictError
+from apps.music.patch import Key, Patch
+from apps.music.replay import newly_hidden, replay
+from apps.music.song import Song
+from apps.projects.models import Change, Project, Step
+from apps.projects.writing import Author, Outcome, Work, transact
+
+
+def undo(project: Project, author: Author, step_id: int | None = None) -> Outcome:
+    """Without a step, the latest that the user or their agents made. An agent undoes only agents' steps."""
+    return _move(project, author, Change.Kind.UNDO, step_id)
+
+
+def redo(project: Project, author: Author, step_id: int | None = None) -> Outcome:
+    """Without a step, the one undone last, unless the user has edited since."""
+    return _move(project, author, Change.Kind.REDO, step_id)
+
+
+def _move(project: Project, author: Author, kind: str, step_id: int | None) -> Outcome:
+    is_undo = kind == Change.Kind.UNDO
+
+    def work(project: Project, song: Song) -> Work:
+        if not (step := _candidates(project, author, is_undo, step_id).order_by("-moved_at").first()):
+            raise RefusedError(f"There is nothing to {kind}.")
+        changes = list(step.changes.order_by("number"))
+        # After an undo or a redo, that one patch says best what the step now amounts to.
+        last = max((index for index, change in enumerate(changes) if change.kind != Change.Kind.EDIT), default=0)
+        patches = [Patch.unpack(change.patch).inverse() for change in reversed(changes[last:])]
+        try:
+            replay(song, patches)
+        except ConflictError as conflict:
+            raise _refusal(kind, step, _later(step, changes[last], conflict.keys)) from None
+        if blockers := _later(step, changes[last], newly_hidden(song)):
+            raise _refusal(kind, step, blockers)
+        step.undone = is_undo
+        return f"{'Undid' if is_undo else 'Redid'} {step}.", lambda: step
+
+    return transact(project, author, kind, work)
+
+
+def _candidates(project: Project, author: Author, is_undo: bool, step_id: int | None) -> QuerySet[Step]:
+    steps = project.steps.filter(undoable=True)
+    if author.agent:
+        steps = steps.filter(author=author.user).exclude(agent="")
+    if step_id is not None:
+        return steps.filter(id=step_id, undone=not is_undo)
+    steps = steps.filter(author=author.user)
+    if is_undo:
+        return steps.filter(undone=False)
+    return steps.filter(undone=True, moved_at__gt=steps.aggregate(last=Max("made_at", default=0))["last"])
+
+
+def _later(step: Step, since: Change, keys: set[Key]) -> list[Step]:
+    """The other steps whose effect, since a change, touches these keys."""
+    if not keys:
+        return []
+    moves: dict[Step, list[str]] = {}
+    for change in step.project.changes.filter(number__gt=since.number).exclude(step=step).order_by("number").iterator():
+        if keys & Patch.unpack(change.patch).keys():
+            moves.setdefault(change.step, []).append(change.kind)
+    # A step that was both made and undone since, or undone and redone, has left no trace.
+    return [other for other, kinds in moves.items() if (kinds[0] == Change.Kind.UNDO) == other.undone]
+
+
+def _refusal(kind: str, step: Step, blockers: list[Step]) -> StaleError:
+    named = ", ".join(f"{other}{' (undone)' * other.undone}" for other in blockers[-5:]) or "a later edit"
+    return StaleError(f"Cannot {kind} {step}, because later work stands in the way: {named}. Take that back first.")

@@ -1,0 +1,149 @@
+"""Stored songs. Each record's fields are declared once, in apps.music.records, and kept here as JSON."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from apps.accounts.models import User
+from apps.core.errors import MissingError
+
+
+class Projects(models.Manager["Project"]):
+    def visible_to(self, user: User, deleted: bool = False) -> models.QuerySet["Project"]:
+        return self.filter(owner=user, ready=True, deleted=deleted).defer("head")
+
+    def open(self, user: User, id: int, deleted: bool = False) -> "Project":
+        if project := self.visible_to(user, deleted).filter(id=id).first():
+            return project
+        raise MissingError("That project does not exist, or is not yours.")
+
+
+class Project(models.Model):
+    owner = models.ForeignKey(User, models.CASCADE, related_name="projects")
+    title = models.CharField(max_length=200)  # the head's, for lists
+    head = models.JSONField(null=True)
+    counters = models.JSONField(default=dict)
+    revision = models.PositiveIntegerField(default=0)  # the number of its last change
+    ready = models.BooleanField(default=False)  # false while an import is still writing
+    deleted = models.BooleanField(default=False)
+    updated = models.DateTimeField(auto_now=True)
+
+    objects: ClassVar[Projects] = Projects()
+
+    class Meta:
+        ordering = ["-updated"]
+
+
+class Stored(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    number = models.IntegerField()  # its id within the song
+    track = models.IntegerField()
+    data = models.JSONField()
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_%(class)s_per_number")]
+        indexes = [models.Index(fields=["project", "track"], name="%(class)s_by_track")]
+
+
+class Track(Stored):
+    pass
+
+
+class Clip(Stored):
+    pass
+
+
+class Device(Stored):
+    pass
+
+
+class Automation(Stored):
+    pass
+
+
+class Chunk(models.Model):
+    """A clip's notes or controller events that start in one stretch of its local time, packed."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    clip = models.IntegerField()
+    kind = models.CharField(max_length=8)
+    index = models.IntegerField()
+    lowest_id = models.IntegerField()
+    highest_id = models.IntegerField()
+    rows = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "clip", "kind", "index"], name="one_chunk_per_index")]
+        indexes = [models.Index(fields=["project", "clip", "kind", "highest_id", "lowest_id"], name="chunk_by_ids")]
+
+
+class Step(models.Model):
+    """What one undo takes back: a gesture, or an agent's turn."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="steps", db_index=False)
+    author = models.ForeignKey(User, models.SET_NULL, null=True)
+    agent = models.CharField(max_length=200, blank=True)  # empty when the author did it by hand
+    group = models.CharField(max_length=200)
+    label = models.CharField(max_length=200)
+    track_ids = models.JSONField(default=list)
+    undoable = models.BooleanField(default=True)
+    undone = models.BooleanField(default=False)
+    made_at = models.PositiveIntegerField()  # the number of its last edit
+    moved_at = models.PositiveIntegerField()  # the same, or of a later undo or redo
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "group"]), models.Index(fields=["project", "moved_at"])]
+
+    def __str__(self) -> str:
+        return f'"{self.label}" by {self.agent or self.author or "a former member"}'
+
+
+class Change(models.Model):
+    """One transaction. Its patch holds both sides, and so its inverse."""
+
+    class Kind(models.TextChoices):
+        EDIT = "edit"
+        UNDO = "undo"
+        REDO = "redo"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="changes", db_index=False)
+    number = models.PositiveIntegerField()
+    step = models.ForeignKey(Step, models.CASCADE, related_name="changes")
+    kind = models.CharField(max_length=8, choices=Kind)
+    key = models.CharField(max_length=200)
+    base = models.PositiveIntegerField(null=True)
+    author = models.ForeignKey(User, models.SET_NULL, null=True)
+    agent = models.CharField(max_length=200, blank=True)
+    provenance = models.JSONField(default=dict)
+    patch = models.BinaryField()
+    answer = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="one_change_per_number"),
+            models.UniqueConstraint(fields=["project", "key"], name="one_change_per_key"),
+        ]
+
+
+class Version(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
+    name = models.CharField(max_length=200)
+    revision = models.PositiveIntegerField()
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class Asset(models.Model):
+    """A sound file or a bank that its owner's projects may use. The storage holds it under its hash."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="assets", db_index=False)
+    hash = models.CharField(max_length=64)
+    name = models.CharField(max_length=200)
+    seconds = models.FloatField(null=True)  # null for a bank
+    peaks = models.BinaryField(default=b"")
+    presets = models.JSONField(default=list)  # a bank's: bank number, program and name
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "hash"], name="one_asset_per_hash")]

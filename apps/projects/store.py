@@ -1,0 +1,163 @@
+"""Between a project's rows and a Song."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any, cast
+
+import numpy as np
+from django.db import transaction
+
+from apps.music import records
+from apps.music.patch import Patch
+from apps.music.records import TABLES, Head, Record
+from apps.music.rows import DTYPES, RowKind, Rows
+from apps.music.song import Counters, R, Range, Song
+from apps.projects import models
+from apps.projects.models import Chunk, Project
+
+MODELS: dict[str, Any] = {
+    records.Track.table: models.Track,
+    records.Clip.table: models.Clip,
+    records.Device.table: models.Device,
+    records.Automation.table: models.Automation,
+}
+ALL = (-(2**31), 2**31 - 1)
+CHUNK_KEY = ["project", "clip", "kind", "index"]
+
+
+class StoredSong:
+    """A song source that fetches only what it is asked for, once."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.counters = Counters(**project.counters)
+        self._records: dict[str, dict[int, Record | None]] = defaultdict(dict)
+        self._listed: dict[tuple[str, int | None], list[Any]] = {}
+        self._chunks: dict[tuple[str, int], dict[int, Rows]] = defaultdict(dict)
+        self._fetched: dict[tuple[str, int], list[Range]] = defaultdict(list)
+        self._searched: set[tuple[str, int, Range]] = set()
+
+    def find(self, kind: type[R], id: int) -> R | None:
+        known = self._records[kind.table]
+        if id not in known:
+            if kind is Head:
+                known[id] = Head.model_validate(self.project.head) if self.project.head else None
+            elif id > self.counters.item and issubclass(kind, records.Part):
+                known[id] = None
+            else:
+                known[id] = next(iter(self._load(kind, number=id)), None)
+        return cast(R | None, known[id])
+
+    def all(self, kind: type[R], track_id: int | None = None) -> list[R]:
+        if (key := (kind.table, track_id)) not in self._listed:
+            self._listed[key] = self._load(kind, **({} if track_id is None else {"track": track_id}))
+        return self._listed[key]
+
+    def _load(self, kind: type[R], **filters: int) -> list[R]:
+        rows = MODELS[kind.table].objects.filter(project_id=self.project.id, **filters).values_list("data", flat=True)
+        found = [kind.model_validate(data) for data in rows]
+        self._records[kind.table].update((record.id, record) for record in found)
+        return found
+
+    def chunks(
+        self, kind: RowKind, clip_id: int, indexes: Range | None = None, ids: Range | None = None
+    ) -> Mapping[int, Rows]:
+        known, fetched = self._chunks[kind, clip_id], self._fetched[kind, clip_id]
+        low, high = indexes or ALL
+        is_known = (low == high and low in known) or any(first <= low and high <= last for first, last in fetched)
+        if is_known or clip_id > self.counters.item or (kind, clip_id, ids) in self._searched:
+            return known
+        if ids:  # the caller is looking through a track's clips, so one query serves them all
+            clips = {clip_id, *self._records[records.Clip.table]}
+            self._fetch(kind=kind, clip__in=clips, highest_id__gte=ids[0], lowest_id__lte=ids[1])
+            self._searched.update((kind, clip, ids) for clip in clips)
+        else:
+            self._fetch(kind=kind, clip=clip_id, index__range=(low, high))
+            fetched.append((low, high))
+        return known
+
+    def prefetch(self, track_ids: Iterable[int]) -> None:
+        """Fetch all the notes and events of these tracks at once."""
+        clips = [clip.id for id in track_ids for clip in self.all(records.Clip, id)]
+        self._fetch(clip__in=clips)
+        self._fetched.update({(kind, clip): [ALL] for kind in DTYPES for clip in clips})
+
+    def _fetch(self, **filters: Any) -> None:
+        for kind, clip, index, rows in _chunks(self.project, **filters):
+            self._chunks[kind, clip][index] = rows
+
+
+def _chunks(project: Project, **filters: Any) -> Iterable[tuple[RowKind, int, int, Rows]]:
+    found: Any = Chunk.objects.filter(project_id=project.id, **filters).values_list("kind", "clip", "index", "rows")
+    return ((kind, clip, index, np.frombuffer(rows, DTYPES[kind])) for kind, clip, index, rows in found)
+
+
+def lock(project: Project) -> Project:
+    """The project as it stands, held against other writers until the transaction ends."""
+    return Project.objects.select_for_update().defer("head").get(id=project.id)
+
+
+def load(project: Project) -> tuple[Song, int]:
+    """The whole song in memory, and the revision that it has."""
+    song = Song()
+    with transaction.atomic():
+        project = lock(project)
+        stored = [
+            (table, list(model.objects.filter(project=project).values_list("data", flat=True)))
+            for table, model in MODELS.items()
+        ]
+        for kind, clip, index, rows in _chunks(project):
+            song.written.setdefault((kind, clip), {})[index] = rows
+        song.put(Head.model_validate(project.head))
+    for table, rows_of_table in stored:
+        for data in rows_of_table:
+            song.put(TABLES[table].model_validate(data))
+    song.counters = Counters(**project.counters)
+    return song, project.revision
+
+
+def save(project: Project, song: Song, patch: Patch) -> None:
+    """Store what an overlay on the project changed, as its next revision."""
+    fields = ["revision", "counters", "updated"]
+    for table, model in MODELS.items():
+        changes = [change for change in patch.records if change.table == table]
+        if gone := [change.id for change in changes if not change.after]:
+            model.objects.filter(project=project, number__in=gone).delete()
+        rows = [
+            model(project=project, number=id, track=new.get("track_id", id), data=new)
+            for _, id, _, new in changes
+            if new
+        ]
+        model.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["project", "number"], update_fields=["track", "data"]
+        )
+    for change in patch.records:
+        if change.table == Head.table and change.after:
+            project.head, project.title = change.after, change.after["title"]
+            fields += ["head", "title"]
+
+    chunks = []
+    for kind, _, clip, *_ in patch.rows:
+        written = song.written[kind, clip]
+        if empty := [index for index, rows in written.items() if not len(rows)]:
+            Chunk.objects.filter(project=project, clip=clip, kind=kind, index__in=empty).delete()
+        chunks += [
+            Chunk(
+                project=project,
+                clip=clip,
+                kind=kind,
+                index=index,
+                lowest_id=int(rows["id"].min()),
+                highest_id=int(rows["id"].max()),
+                rows=rows.tobytes(),
+            )
+            for index, rows in written.items()
+            if len(rows)
+        ]
+    Chunk.objects.bulk_create(
+        chunks, update_conflicts=True, unique_fields=CHUNK_KEY, update_fields=["lowest_id", "highest_id", "rows"]
+    )
+    project.revision += 1
+    project.counters = asdict(song.counters)
+    project.save(update_fields=fields)

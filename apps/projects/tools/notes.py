@@ -1,0 +1,95 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from apps.core.errors import RefusedError
+from apps.core.registry import Call, tool
+from apps.music import summary
+from apps.music.edits.base import Pitch, Velocity
+from apps.music.edits.notes import AddNotes, NewNote, WriteScore
+from apps.music.records import Clip
+from apps.music.rows import DTYPES
+from apps.music.selection import Quarters, Selection, ticks
+from apps.music.time import MAX_TICK, QUARTER, Value
+from apps.projects import store
+from apps.projects.tools.session import TrackId, commit, current, saw
+
+
+class Note(Value):
+    pitch: Pitch
+    start: Quarters
+    duration: Annotated[float, Field(gt=0, le=MAX_TICK // QUARTER)]
+    velocity: Velocity = 96
+
+    def in_ticks(self) -> NewNote:
+        return NewNote(
+            start=ticks(self.start), length=max(1, ticks(self.duration)), pitch=self.pitch, velocity=self.velocity
+        )
+
+
+@tool("song")
+def midi_write(
+    call: Call,
+    track_id: TrackId,
+    score: str | None = None,
+    notes: Annotated[
+        list[Note] | None, Field(description="Only for what score cannot say. In quarter notes from 0")
+    ] = None,
+    mode: Literal["replace", "append"] = "replace",
+    start: Annotated[Quarters | None, Field(description="With end, the range that notes replace")] = None,
+    end: Quarters | None = None,
+) -> str:
+    """Write music on one track as score text. Each line names its bars, from 1. Middle C is C4. // starts a comment.
+    Notes:  1: C2/8 C2 r Eb2 G2/4 Bb1 | F#2/2. A2/4      5-8: v80 [C4 Eb4 G4]/2 {Abmaj7} | {Fm9}/1
+    Items follow one another: a note, [notes together], {chord symbol}, r (rest). | goes to the next bar; no note may start past its bar's end.
+    After an item, in this order: a length (/4, dotted /8., triplet /8t, tied /2+8, or beats *1.5), ! (accent), x4 (repeat).
+    v90 sets velocity, 60% how much of its length a note sounds, @3.5 goes to that beat. These and the length last to the end of the line; a line starts at /4 v96 100%.
+    Bars: "9:" runs on with each |. "9-16:" repeats the line to fill those bars. "1-3,7:" starts afresh in each part. Lines add to one another.
+    Drums:  1-8 kick: v110 x... ..x. x... ....   Steps share the bar: its beats times 1, 2, 3, 4, 6 or 8. x hit, X accent, o soft, . silence.
+    Drum names: kick rim snare clap hat pedal open tom1 tom2 tom3 crash ride bell tamb cowbell shaker, or a pitch.
+    Copies:  9-16 = 1-4      12 = 11 -2  (transposed)
+    Expression:  9-12 cc11: 40 110 60  (a ramp; also pressure, and bend in semitones)   9-12 vel: 60 120  (hairpin, %)   1-8 sustain: 1 3  (pedal, retaken on these beats)
+    "swing 62" or "swing16 56" swings the lines after it.
+    replace removes the notes that start in the named bars first ("9-12: r" clears them); a drum or expression line replaces only its own drum or lane."""
+    if (score is None) == (notes is None):
+        raise RefusedError("Give either score or notes.")
+    if score is not None:
+        if start is not None or end is not None:
+            raise RefusedError("Leave out start and end: each line of a score names its own bars.")
+        return commit(call, [WriteScore(track_id=track_id, score=score, replace=mode == "replace")]).answer
+    new = [note.in_ticks() for note in notes or ()]
+    first = min((note.start for note in new), default=0) if start is None else ticks(start)
+    last = min(max((note.start + note.length for note in new), default=0), MAX_TICK) if end is None else ticks(end)
+    return commit(
+        call, [AddNotes(track_id=track_id, notes=new, replace=(first, last) if mode == "replace" else None)]
+    ).answer
+
+
+@tool()
+def midi_query(
+    call: Call,
+    track_id: TrackId | None = None,
+    selection: Selection | None = None,
+    include: Annotated[
+        list[Literal["tracks", "clips", "notes", "velocity", "events", "controllers"]] | None,
+        Field(description="Default: all but clips"),
+    ] = None,
+) -> str:
+    """Summarise the song, or part of it: tempo, meter, sections, and each track's sound, bars, range and controllers."""
+    song, revision = store.load(current(call))
+    saw(call, revision)
+    selection, meter = selection or Selection(), song.meter
+    span, wanted = selection.span(song), set(include or ["notes", "events"])
+    lines, total = [], 0
+    for track in selection.tracks(song, track_id):
+        notes, events = (selection.rows(song, track.id, kind) for kind in DTYPES)
+        total += len(notes)
+        lines.append(summary.describe_track(track))
+        if wanted - {"tracks", "clips"}:
+            lines[-1] += f": {summary.describe_content(song, track, meter, span, notes, events)}"
+        if "clips" in wanted:
+            clips = [clip for clip in song.all(Clip, track.id) if clip.start < span[1] and clip.end > span[0]]
+            lines.append(
+                f"  clips: {summary.few((summary.describe_clip(clip, meter) for clip in clips), 40) or 'none'}"
+            )
+    return "\n".join([summary.describe_head(song), *lines, f"{total} notes in all." if lines else "No tracks yet."])

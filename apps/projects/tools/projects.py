@@ -1,0 +1,84 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from apps.core.errors import MissingError, RefusedError
+from apps.core.registry import Call, tool
+from apps.music import formats
+from apps.music.edits.base import Edit
+from apps.music.edits.head import SetMarker, SetMeter, SetTempo, UpdateSong
+from apps.music.records import Name
+from apps.music.song import Song
+from apps.music.summary import few, overview
+from apps.music.time import Bpm, parse_meter
+from apps.projects import creation, exports, history, store
+from apps.projects.models import Project
+from apps.projects.tools.session import author_of, commit, current, make_current
+from apps.workspace import paths
+
+
+@tool("projects", "files")
+def project(
+    call: Call,
+    action: Literal["list", "create", "open", "update", "import", "export", "undo", "redo"],
+    title: Annotated[Name | None, Field(description="For open, picks the project")] = None,
+    path: Annotated[
+        str | None, Field(description="For import and export. The ending picks the format: .mid, .wav")
+    ] = None,
+    tempo: Bpm | None = None,
+    meter: Annotated[str | None, Field(description='Such as "3/4"')] = None,
+    key: Annotated[Name | None, Field(description='Such as "Eb major"')] = None,
+) -> str:
+    """Manage projects. create, open and import make a project the current one; a new one has no tracks.
+    create and update take title, tempo, meter and key. undo takes back an agent's last step."""
+    settings: list[Edit] = [SetTempo(bpm=tempo)] if tempo else []
+    settings += [SetMeter.model_validate(parse_meter(meter))] if meter else []
+    settings += [SetMarker(lane="keys", tick=0, text=key)] if key else []
+    if settings and action not in ("create", "update"):
+        raise RefusedError('tempo, meter and key go with the action "create" or "update".')
+    if action == "list":
+        found = Project.objects.visible_to(call.user)
+        return (
+            few((f'"{p.title}" (#{p.id}{", current" * (p.id == call.state.get("project"))})' for p in found), 100)
+            or "No projects yet."
+        )
+    if action in ("undo", "redo"):
+        return (history.undo if action == "undo" else history.redo)(current(call), author_of(call)).answer
+    if action == "update":
+        commit(call, [UpdateSong(title=title), *settings])
+        return overview(store.load(current(call))[0]).splitlines()[0]
+    if action == "open":
+        return _enter(call, _find(call, title), [])
+    if action == "create":
+        song = Song.new((title or "").strip() or "Untitled")
+        for setting in settings:
+            setting.apply(song)
+        return _enter(call, creation.create(author_of(call), song), [])
+    if not path:
+        raise RefusedError(f'{action} needs a path, such as "song.mid".')
+    if action == "export":
+        with paths.exporting(call, path) as temporary:
+            remarks = exports.export(current(call), temporary)
+        return " ".join([f"Exported to {path}.", *remarks])
+    if not (source := paths.resolve(call, path)).is_file():
+        raise MissingError(f'There is no file "{path}".')
+    song, remarks = formats.read_path(source)
+    UpdateSong(title=title).apply(song)
+    return _enter(call, creation.create(author_of(call), song), remarks)
+
+
+def _find(call: Call, title: str | None) -> Project:
+    """By its title or its #number. Of several with one title, the one edited last."""
+    projects = list(Project.objects.visible_to(call.user))
+    wanted = (title or "").strip()
+    for fold in (str, str.casefold):
+        for found in projects:
+            if fold(wanted) in (fold(found.title), f"#{found.id}"):
+                return found
+    titles = few((f'"{found.title}"' for found in projects), 30)
+    raise MissingError(f'No project has the title "{wanted}". There are: {titles or "none"}.')
+
+
+def _enter(call: Call, project: Project, remarks: list[str]) -> str:
+    make_current(call, project)
+    return "\n".join([overview(store.load(project)[0]), *remarks])

@@ -1,0 +1,119 @@
+"""The one write path: check, apply and record, in one transaction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+from django.db import transaction
+from pydantic import ValidationError
+
+from apps.accounts.models import User
+from apps.core import live
+from apps.core.errors import RefusedError, describe_invalid
+from apps.music.edits.base import Edit
+from apps.music.patch import Patch
+from apps.music.song import Song
+from apps.projects import assets, guards, soundness, store
+from apps.projects.guards import Scope
+from apps.projects.models import Change, Project, Step
+
+MAX_HINT = 256_000  # bytes; followers fetch a larger patch themselves
+Work = tuple[str, Callable[[], Step]]  # an answer, and how to get the step that the change belongs to
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who makes a change, and on what terms."""
+
+    user: User
+    agent: str = ""  # empty for a person
+    key: str = field(default_factory=lambda: uuid4().hex)  # a second change with the same key is not applied
+    group: str = ""  # changes that share one are undone together
+    base: int | None = None  # the revision that the author saw
+    scope: Scope | None = None
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    revision: int
+    answer: str
+    patch: Patch
+    step_id: int | None = None  # None if nothing changed
+
+
+def apply_edits(song: Song, edits: Sequence[Edit]) -> str:
+    try:
+        return " ".join(filter(None, [edit.apply(song) for edit in edits]))
+    except ValidationError as error:
+        raise RefusedError(describe_invalid(error.errors())) from None
+
+
+def commit(project: Project, author: Author, edits: Sequence[Edit], label: str = "", dry_run: bool = False) -> Outcome:
+    """Apply all of the edits or none."""
+
+    def work(project: Project, song: Song) -> Work:
+        return apply_edits(song, edits), lambda: step_for(project, author, label or getattr(edits[0], "op", "edit"))
+
+    return transact(project, author, Change.Kind.EDIT, work, dry_run)
+
+
+def transact(
+    project: Project,
+    author: Author,
+    kind: str,
+    work: Callable[[Project, Song], Work],
+    dry_run: bool = False,
+) -> Outcome:
+    """`work` changes an overlay on the locked project."""
+    with transaction.atomic():
+        project = store.lock(project)
+        if done := project.changes.filter(key=author.key).first():
+            return Outcome(done.number, done.answer, Patch.unpack(done.patch), done.step_id)
+        source = store.StoredSong(project)
+        song = Song(source)
+        answer, find_step = work(project, song)
+        patch = song.patch()
+        _check(project, author, Song(source), song, patch)
+        if dry_run or (not patch and kind == Change.Kind.EDIT):
+            return Outcome(project.revision, answer, patch)
+        store.save(project, song, patch)
+        step, packed = find_step(), patch.pack()
+        step.moved_at, step.track_ids = project.revision, sorted(patch.track_ids.union(step.track_ids))
+        step.save()
+        Change.objects.create(
+            project=project,
+            number=project.revision,
+            step=step,
+            kind=kind,
+            key=author.key,
+            base=author.base,
+            author=author.user,
+            agent=author.agent[:200],
+            provenance=author.provenance,
+            patch=packed,
+            answer=answer,
+        )
+        live.publish(project, project.revision, **({"patch": packed} if len(packed) <= MAX_HINT else {}))
+        return Outcome(project.revision, answer, patch, step.id)
+
+
+def _check(project: Project, author: Author, before: Song, after: Song, patch: Patch) -> None:
+    for file in soundness.check(after, patch):
+        assets.find(project.owner_id, file.hash, file.name)
+    if author.agent:
+        guards.check_locks(before, patch)
+    if author.scope:
+        guards.check_scope(before, after, patch, author.scope)
+    if author.base is not None and author.base < project.revision and any(len(rows.removed) for rows in patch.rows):
+        later = project.changes.filter(number__gt=author.base).exclude(author=author.user, agent=author.agent[:200])
+        guards.check_base(before, patch, list(later.order_by("-number")))
+
+
+def step_for(project: Project, author: Author, label: str) -> Step:
+    own = {"author": author.user, "agent": author.agent[:200], "group": author.group or author.key}
+    step = project.steps.filter(undone=False, **own).first() if author.group else None
+    step = step or Step(project=project, label=label[:200], undoable=project.ready, **own)
+    step.made_at = project.revision
+    return step

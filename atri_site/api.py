@@ -1,0 +1,25 @@
+"""The HTTP API. Every error is {"detail": "what went wrong"}."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import ValidationError
+from ninja.security import django_auth
+
+from apps.core.errors import EXPECTED, describe_invalid, status_of
+
+api = NinjaAPI(title="ATRI", version="1", auth=django_auth)
+api.add_router("/account", "apps.accounts.api.router", tags=["account"])
+api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
+api.add_router("/chats", "apps.agent.api.router", tags=["chats"])
+api.add_router("/host", "apps.playback.api.router")
+api.add_router("/tools", "apps.connectors.api.router", tags=["tools"])
+
+
+def refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    if isinstance(error, ValidationError):
+        return api.create_response(request, {"detail": describe_invalid(error.errors)}, status=422)
+    return api.create_response(request, {"detail": str(error)}, status=status_of(error))
+
+
+for kind in (*EXPECTED, ValidationError):
+    api.add_exception_handler(kind, refuse)

@@ -1,0 +1,99 @@
+"""`atri serve`: daphne, a Celery worker and its clock in one process, and an audio host beside it."""
+
+import gc
+import json
+import logging
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from typing import Any
+
+import click
+from daphne.server import Server
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from atri_site import database
+from atri_site.celery import app
+from atri_site.folders import data_dir, write_private
+from atri_site.supervisor import HostSupervisor
+
+WORKER_THREADS = 32  # an agent's turn mostly waits for its model
+
+
+class EmbeddedServer(Server):
+    def __init__(self, port: int, lan: bool, browser: bool) -> None:
+        from atri_site.asgi import application
+
+        super().__init__(application, [f"tcp:port={port}:interface={'0.0.0.0' if lan else '127.0.0.1'}"])
+        self.port, self.lan, self.browser = port, lan, browser
+        self.host: HostSupervisor | None = None
+        self.failure: str | None = None
+
+    def listen_error(self, failure: Any) -> None:
+        cause = failure.value.socketError.strerror
+        self.failure = f"Port {self.port} cannot be used ({cause}). Choose another, as in: atri --port {self.port + 1}"
+        self.stop()
+
+    def listen_success(self, listener: Any) -> None:
+        from apps.accounts.models import Token, User
+
+        port = listener.getHost().port
+        url = link = f"http://127.0.0.1:{port}"
+        owner = User.owner()
+        write_private(
+            data_dir() / "server.json", json.dumps({"url": url, "token": Token.renew(owner, Token.Kind.LOCAL)})
+        )
+        self.host = HostSupervisor(url, Token.renew(owner, Token.Kind.HOST))
+        self.host.start()
+        threading.Thread(target=work, name="celery", daemon=True).start()
+        click.echo(f"ATRI is running at {url} with its data in {data_dir()}. Ctrl+C stops it.")
+        if self.lan:
+            click.echo(f"Other devices on this network can open http://{lan_names()[0]}:{port}")
+        if not owner.has_usable_password():
+            link = f"{url}/setup#{Token.renew(owner, Token.Kind.SETUP)}"
+            click.echo(f"Make your account with this one-time link: {link}")
+        if self.browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+def work() -> None:
+    from celery.beat import EmbeddedService
+
+    app.loader.import_default_modules()
+    EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
+    quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
+    app.WorkController(pool_cls="threads", concurrency=WORKER_THREADS, **quiet).start()
+
+
+def lan_names() -> list[str]:
+    """This machine's address on its network, then its names."""
+    names = [socket.gethostname(), f"{socket.gethostname()}.local"]
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        # Connecting a datagram socket sends nothing: it only picks the route. The address is reserved for examples.
+        return names if probe.connect_ex(("192.0.2.1", 9)) else [probe.getsockname()[0], *names]
+
+
+def serve(port: int, lan: bool, browser: bool) -> None:
+    try:
+        lock = FileLock(data_dir() / "server.lock").acquire(timeout=0.2)
+    except Timeout:
+        raise click.ClickException(f"ATRI is already running with the data in {data_dir()}.") from None
+    with lock:
+        database.prepare()
+        if lan:
+            settings.ALLOWED_HOSTS += lan_names()
+        server = EmbeddedServer(port, lan, browser)
+        gc.freeze()  # a full collection over the libraries would be heard as a gap
+        sys.setswitchinterval(0.001)  # as would the audio relay's waiting for a busy worker
+        server.run()
+        (data_dir() / "server.json").unlink(missing_ok=True)
+        if server.host:
+            server.host.stop()
+    if server.failure:
+        raise click.ClickException(server.failure)
+    click.echo("ATRI has stopped.")
+    logging.shutdown()
+    os._exit(0)  # worker threads may be waiting on a model; their runs are rows, and resume at the next start
