@@ -1,24 +1,24 @@
 """One playback or render: a transport over a plan that can be swapped while it runs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from audio_host import graph, parts, sequencer
 from audio_host.errors import SoundError
 from audio_host.jit import QUANTUM
-from audio_host.memory import Array, zeros
-from audio_host.parts import Library
+from audio_host.lanes import WIDTH
+from audio_host.library import Library
+from audio_host.memory import Array, address, zeros
+from audio_host.params import CHANGED
 from audio_host.plan import TRANSPORT
 from audio_host.planner import MAX_STRIPS, Planner, Prepared, Taps
-from audio_host.processor import CHANGED
 from audio_host.sequencer import LIVE, LIVE_RING
 from audio_host.sheet import Sheet
 from audio_host.voices import notes
 from audio_host.voices.pool import NEVER, new_pool
 
 RATES = (8000, 192_000)
-NO_FEEDS = np.zeros((0, 0, 2, QUANTUM), np.float32)
 NO_EVENTS = np.zeros(0, notes.EVENT)
 
 
@@ -59,33 +59,53 @@ class Engine:
         return int(self._transport["position"])
 
     @property
+    def tick(self) -> float:
+        """The place in the song of the audio that comes out next."""
+        return self.current.timing.tick_at(self.position - self.latency * self.playing)
+
+    @property
     def latency(self) -> int:
         return self.current.taps[0].latency
 
     @property
     def voices(self) -> int:
-        return int(self.pool.count[0])
+        return int(self.pool.used[0])
 
-    def load(self, sheet: Sheet) -> None:
-        """Prepare a new version of the song. It takes over between two quanta."""
+    @property
+    def end(self) -> int:
+        """The frame by which every key is up and every clip is over."""
+        ends = [events["frame"] + events["length"] for events in self.current.events.values()]
+        return int(
+            np.concatenate([[0], *ends, self.current.plan.clips["start"] + self.current.plan.clips["frames"]]).max()
+        )
+
+    def load(self, sheet: Sheet) -> list[str]:
+        """Prepare a new version of the song, which takes over between two quanta. Says why any strips are silent."""
         self._next = self._planner.prepare(sheet, self._taps, self._fed)
+        return list(dict.fromkeys(self._next.problems.values()))
 
     def seek(self, tick: float, playing: bool) -> None:
         """Start afresh from a place, with nothing left ringing."""
         self.current, self._fading = self._next, (set[int](), 0)
         self._spare = np.zeros((0, 2), np.float32)
         pool, transport = self.pool, self._transport
-        pool.rows[: self.voices // 16 + 1] = pool.count[0] = 0
+        pool.rows[: self.voices // 16 + 1] = pool.used[0] = 0
         for slot in {*self.current.slots.values(), *np.flatnonzero(pool.channels["voices"]).tolist()}:
             pool.audio[slot] = pool.channels[slot : slot + 1].view(np.uint8)[:] = 0
         for unit in self.current.bay.units.values():
             unit.state[:], unit.params[CHANGED] = 0, 1
         self._unmute(self.current)
         transport["clock"], transport["playing"], transport["fresh"] = 0, playing, True
-        transport["position"] = self.current.timing.frames_at(tick)
+        transport["position"] = transport["entered"] = self.current.timing.frames_at(tick)
         self.set_loop(self._loop)
         for index in range(len(self.current.events)):
             self._chase(index, NO_EVENTS)
+
+    def settle(self) -> None:
+        """Take up a waiting plan now if nothing sounds, as no fade is needed then."""
+        if self._next is not self.current and not self.voices and not self.playing:
+            self._swap(self._next)
+            self._transport["fresh"] = True
 
     def set_loop(self, ticks: tuple[int, int] | None) -> None:
         self._loop = ticks
@@ -116,14 +136,20 @@ class Engine:
         self._spare = audio[frames:]
         return audio[:frames]
 
-    def run(self, quanta: int, feeds: Array = NO_FEEDS) -> Array:
-        """The next quanta of every tap, as [tap, quantum, side, frame]."""
-        if len(feeds) != len(self._fed) or (self._fed and feeds.shape[1:] != (quanta, 2, QUANTUM)):
+    def run(self, quanta: int, feeds: Sequence[Array | None] = ()) -> Array:
+        """The next quanta of every tap, as [tap, quantum, side, frame]. Their `peaks` are then known too."""
+        given = [feed for feed in feeds if feed is not None]
+        if len(feeds) != len(self._fed) or any(
+            f.shape != (quanta, 2, QUANTUM) or f.strides != (8 * QUANTUM, 4 * QUANTUM, 4) for f in given
+        ):
             raise ValueError("Each fed strip needs as many quanta as are asked for.")
         if (following := self._next) is not self.current and self._has_faded(following):
             self._swap(following)
         taps = np.empty((len(self.current.taps), quanta, 2, QUANTUM), np.float32)
-        graph.run(self.current.plan, self.pool, self._transports, self._live, feeds, taps)
+        peaks = np.zeros((len(taps), WIDTH), np.float32)
+        addresses = np.array([0 if feed is None else address(feed) for feed in feeds], np.int64)
+        graph.run(self.current.plan, self.pool, self._transports, self._live, addresses, taps, peaks)
+        self.peaks = peaks.max(1)
         return taps
 
     def _has_faded(self, following: Prepared) -> bool:
@@ -143,7 +169,7 @@ class Engine:
         old, before = self.current, self.position
         self.current, self._fading = new, (set(), 0)
         if new.timing is not old.timing:
-            self._transport["position"] = new.timing.frames_at(old.timing.tick_at(before))
+            self._transport["position"] = self._transport["entered"] = new.timing.frames_at(old.timing.tick_at(before))
             self.set_loop(self._loop)
         for id in old.slots.keys() - new.slots.keys():
             sequencer.hush(self.pool, old.slots[id])

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from audio_host import sequencer
+from audio_host import clips, lanes, sequencer
 from audio_host.jit import QUANTUM, entry, inline, kernel
 from audio_host.lanes import WIDTH, load, store
 from audio_host.memory import Array, Row, call, floats, view
+from audio_host.params import BPM, CHANGED
 from audio_host.plan import FADE, JUMP, Plan
-from audio_host.processor import BPM, CHANGED, STEREO
+from audio_host.processor import STEREO
 from audio_host.voices.channel import retune
 from audio_host.voices.notes import EVENT, lift_keys
 from audio_host.voices.pool import Pool
@@ -18,9 +19,16 @@ GLIDE_SECONDS = 0.005  # the time constant of other parameters
 
 
 @inline
-def _copy(target: Array, source: Array) -> None:
+def _feed(target: Array, location: int, quantum: int) -> None:
+    for at in range(0, STEREO, WIDTH):
+        store(target, at, load(floats(location, STEREO), quantum * STEREO + at) if location else lanes.spread(0))
+
+
+@inline
+def _tap(target: Array, source: Array, peaks: Array) -> None:
     for at in range(0, STEREO, WIDTH):
         store(target, at, load(source, at))
+        store(peaks, 0, lanes.higher(lanes.magnitude(load(source, at)), load(peaks, 0)))
 
 
 @kernel
@@ -32,10 +40,11 @@ def _sequence(plan: Plan, pool: Pool, transport: Row) -> None:
             frames = min(frames, transport.loop_end - transport.position)
         for part in plan.parts:
             sequencer.play(pool, part, transport.position, frames, now)
+        clips.play(plan.clips, pool.audio, transport, frames, done)
         transport.position += frames
         done += frames
         if transport.position == transport.loop_end:
-            transport.position = transport.loop_start
+            transport.position = transport.entered = transport.loop_start
             for index in range(len(plan.parts)):
                 sequencer.chase(pool, plan.parts, index, transport.position, now + frames, view(0, 0, EVENT))
 
@@ -88,8 +97,8 @@ def _automate(plan: Plan, transport: Row, rate: float) -> None:
 
 
 @entry
-def run(plan: Plan, pool: Pool, transports: Array, live: Array, feeds: Array, taps: Array) -> None:
-    """Fill `taps`, which like `feeds` is [signal, quantum, side, frame]."""
+def run(plan: Plan, pool: Pool, transports: Array, live: Array, feeds: Array, taps: Array, peaks: Array) -> None:
+    """Fill `taps`, [signal, quantum, side, frame], and raise their `peaks`. `feeds` are addresses of such signals, or 0."""
     transport = transports[0]
     for quantum in range(taps.shape[1]):
         _automate(plan, transport, pool.rate)
@@ -109,9 +118,9 @@ def run(plan: Plan, pool: Pool, transports: Array, live: Array, feeds: Array, ta
         lift_keys(pool, transport.clock)
         render_voices(pool)
         for index, feed in enumerate(plan.feeds):
-            _copy(floats(feed, STEREO), feeds[index, quantum])
+            _feed(floats(feed, STEREO), feeds[index], quantum)
         for step in plan.steps:
             call(step.function, step.params, step.state, step.audio, step.other)
         for index, tap in enumerate(plan.taps):
-            _copy(taps[index, quantum], floats(tap, STEREO))
+            _tap(taps[index, quantum], floats(tap, STEREO), peaks[index])
         transport.clock += QUANTUM

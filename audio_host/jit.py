@@ -13,8 +13,9 @@ QUANTUM = 64  # frames; everything is computed on this grid, whatever block size
 
 # numba notices a change only in a kernel's own file, so the cache is named after all of them.
 _sources = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
+VERSION = _sources.hexdigest()[:16]
 numba.config.CACHE_DIR = str(
-    Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("atri") / "kernels") / _sources.hexdigest()[:16]
+    Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("atri") / "kernels") / VERSION
 )
 
 # Without numba's runtime a kernel cannot allocate, and passes arrays without counting references.

@@ -56,7 +56,9 @@ def _lanewise(emit: Callable[..., Any], *kinds: Any) -> Any:
 
 
 def _call(builder: Any, name: str, value: Any) -> Any:
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.{name}.v16f32")
+    function = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.{name}.v16f32"
+    )
     return builder.call(function, [value])
 
 
@@ -114,11 +116,6 @@ def floor(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def root(_: Any, value: Any) -> Any:
-    return _lanewise(lambda builder, x: _call(builder, "sqrt", x), value)
-
-
-@intrinsic
 def _from_bits(_: Any, value: Any) -> Any:
     return _lanewise(lambda builder, x: builder.bitcast(builder.fptosi(x, _INTS), _FLOATS), value)
 
@@ -138,6 +135,13 @@ def rotated(_: Any, value: Any, places: Any) -> Any:
     return _LANES(value, places), lambda _, builder, __, values: builder.shuffle_vector(values[0], values[0], order)
 
 
+@intrinsic(prefer_literal=True)
+def delayed(_: Any, value: Any, places: Any) -> Any:
+    """Lane n takes the value of lane n - places, or zero. `places` must be a constant."""
+    order = _ints(*range(WIDTH - places.literal_value, 2 * WIDTH - places.literal_value))
+    return _LANES(value, places), lambda _, builder, __, values: builder.shuffle_vector(_FLOATS(None), values[0], order)
+
+
 @intrinsic
 def lane(_: Any, value: Any, index: Any) -> Any:
     return types.float32(value, types.intp), lambda _, builder, __, values: builder.extract_element(*values)
@@ -146,7 +150,11 @@ def lane(_: Any, value: Any, index: Any) -> Any:
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
     assert array.dtype == types.float32
-    return _LANES(array, index), lambda *given: given[1].load(_pointer(*given, _FLOATS), align=4)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_pointer(context, builder, signature, values, _FLOATS), align=4)
+
+    return _LANES(array, index), generate
 
 
 @intrinsic
@@ -189,7 +197,9 @@ def transpose(_: Any, array: Any, index: Any, step: Any, target: Any, target_ind
         for bit in (1, 2, 4, 8):  # swap this bit of the row number with the same bit of the column number
             low = _ints(*(n ^ bit | WIDTH if n & bit else n for n in range(WIDTH)))
             high = _ints(*(n | WIDTH if n & bit else n | bit for n in range(WIDTH)))
-            rows = [builder.shuffle_vector(rows[n & ~bit], rows[n | bit], high if n & bit else low) for n in range(WIDTH)]
+            rows = [
+                builder.shuffle_vector(rows[n & ~bit], rows[n | bit], high if n & bit else low) for n in range(WIDTH)
+            ]
         for number, value in enumerate(rows):
             builder.store(value, row(3, number), align=4)
 

@@ -35,7 +35,9 @@ def _view(kind: Any, *arguments: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         made, element = context.make_array(array)(context, builder), context.get_data_type(kind)
         size, data = context.get_abi_sizeof(element), builder.inttoptr(values[0], element.as_pointer())
-        context.populate_array(made, data=data, shape=[values[1]], strides=[values[1].type(size)], itemsize=size, meminfo=None)
+        context.populate_array(
+            made, data=data, shape=[values[1]], strides=[values[1].type(size)], itemsize=size, meminfo=None
+        )
         return made._getvalue()
 
     return array(types.int64, types.int64, *arguments), generate

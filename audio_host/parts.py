@@ -1,34 +1,16 @@
 """A strip's notes and controllers as one list of events in frames, with the samples that they need loaded."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from audio_host.errors import SoundError
+from audio_host.library import Library
 from audio_host.memory import Array, address
-from audio_host.sheet import BEND, CONTROL, KEY_PRESSURE, PRESSURE, Clock, File, Strip
+from audio_host.sheet import BEND, CONTROL, KEY_PRESSURE, PRESSURE, Clock, Strip
 from audio_host.sheet import NOTE as SHEET_NOTE
-from audio_host.soundfont.bank import Bank, Preset, open_bank
-from audio_host.soundfont.file import FACTORY
+from audio_host.soundfont.bank import Bank, Preset
+from audio_host.synth.waves import synth_preset
 from audio_host.voices.notes import EVENT, NOTE, SOUND
-
-
-def _no_files(file: File) -> Path:
-    raise SoundError(f"The file {file.name} is missing.")
-
-
-@dataclass(frozen=True)
-class Library:
-    """Where an engine finds its sounds."""
-
-    find: Callable[[File], Path] = _no_files
-    default_bank: Path = FACTORY
-
-    def bank(self, file: File | None) -> Bank:
-        return open_bank(self.find(file), file.name) if file else open_bank(self.default_bank)
 
 
 class Timing:
@@ -48,17 +30,23 @@ class Timing:
 class Sounds:
     """The presets that one engine has played. Voices may outlive a plan, so they stay until the engine goes."""
 
-    def __init__(self, library: Library) -> None:
-        self.library = library
-        self._known: dict[Preset, tuple[Array, Bank]] = {}
+    def __init__(self, library: Library, rate: int) -> None:
+        self.library, self.rate = library, rate
+        self.synths: dict[int, Array] = {}  # each synth strip's parameters
+        self._known: dict[Preset | int, tuple[Array, Bank | Array]] = {}
 
     def ready(self, strip: Strip, patch: int, keys: Array, velocities: Array) -> int:
         """The address of a sound that can play these notes."""
-        bank = self.library.bank(strip.soundfont)
-        preset = bank.preset(*divmod(patch, 128))
-        bank.load(preset, keys, velocities)
-        sound = (address(preset.ranges), address(preset.regions), len(preset.regions), 0, preset.is_drums)
-        return address(self._known.setdefault(preset, (np.array([sound], SOUND), bank))[0])
+        owner: Bank | Array
+        if strip.synth is None:
+            owner, synth = self.library.bank(strip.soundfont), 0
+            preset = owner.preset(*divmod(patch, 128))
+            owner.load(preset, keys, velocities)
+        else:
+            owner, preset = self.synths[strip.id], synth_preset(self.rate)
+            synth = address(owner)
+        sound = (address(preset.ranges), address(preset.regions), len(preset.regions), synth, preset.is_drums)
+        return address(self._known.setdefault(synth or preset, (np.array([sound], SOUND), owner))[0])
 
 
 def check_controls(lanes: Array, values: Array) -> None:
@@ -79,7 +67,11 @@ def events_of(strip: Strip, timing: Timing, sounds: Sounds) -> Array:
     check_controls(controls["lane"], controls["value"])
     events = np.zeros(len(controls) + len(notes), EVENT)
     first, second = events[: len(controls)], events[len(controls) :]
-    first["frame"], first["kind"], first["value"] = timing.frames_at(controls["start"]), controls["lane"], controls["value"]
+    first["frame"], first["kind"], first["value"] = (
+        timing.frames_at(controls["start"]),
+        controls["lane"],
+        controls["value"],
+    )
     second["frame"] = timing.frames_at(notes["start"])
     second["length"] = timing.frames_at(notes["start"].astype(np.int64) + notes["length"]) - second["frame"]
     second["kind"], second["id"], second["key"], second["value"] = NOTE, notes["id"], notes["key"], notes["velocity"]
@@ -90,4 +82,6 @@ def events_of(strip: Strip, timing: Timing, sounds: Sounds) -> Array:
 
 
 def sounding(events: Array, position: int) -> Array:
-    return events[(events["kind"] == NOTE) & (events["frame"] < position) & (events["frame"] + events["length"] > position)]
+    return events[
+        (events["kind"] == NOTE) & (events["frame"] < position) & (events["frame"] + events["length"] > position)
+    ]

@@ -7,15 +7,14 @@ from audio_host.memory import Array, layout
 JUMP, FADE, GLIDE = range(3)  # how a parameter reaches a new value
 
 PART = layout(slot="i8", events="i8", count="i8", cursor="i8")
-CLIP = layout(
-    slot="i8", start="i8", frames="i8", left="i8", right="i8", stride="i8", gain="f4", fade_in="f4", fade_out="f4"
-)
+CLIP = layout(slot="i8", start="i8", frames="i8", sound="i8", gain="f4", fade_in="f4", fade_out="f4")
 STEP = layout(function="i8", params="i8", state="i8", audio="i8", other="i8")
 MOVER = layout(params="i8", index="i8", target="f4", manner="i4", points="i8", count="i8", cursor="i8", lag="i8")
 CORNER = layout(frame="f8", tick="f8", ticks_per_frame="f8", bpm="f8")
 TRANSPORT = layout(
     clock="i8",  # frames rendered since the last seek; never jumps
     position="i8",  # in the song
+    entered="i8",  # the position that it last jumped to
     loop_start="i8",
     loop_end="i8",  # 0 for no loop
     corner="i8",

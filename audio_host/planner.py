@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from audio_host import clips
 from audio_host import plan as tables
 from audio_host.errors import SoundError
+from audio_host.library import Library
 from audio_host.memory import Array, address
 from audio_host.mixer.patchbay import Patchbay, Signal
-from audio_host.parts import Library, Sounds, Timing, events_of
+from audio_host.parts import Sounds, Timing, events_of
 from audio_host.plan import Plan
 from audio_host.sheet import Sheet
+from audio_host.voices.notes import EVENT
 from audio_host.voices.pool import Pool
 
 MAX_STRIPS = 520
@@ -28,6 +31,8 @@ class Prepared:
     events: dict[int, Array]  # by strip, in the order of the plan's parts
     bay: Patchbay
     taps: list[Signal]
+    sounds: list[Array]
+    problems: dict[int, str]  # why some strips are silent
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Taps:
 class Planner:
     def __init__(self, pool: Pool, library: Library, live: bool) -> None:
         self.pool, self.live, self.rate = pool, live, int(pool.rate)
-        self.sounds = Sounds(library)
+        self.sounds = Sounds(library, self.rate)
         self.last: Prepared | None = None
         self._free = list(range(len(pool.channels)))
 
@@ -57,12 +62,32 @@ class Planner:
         slots = {id: kept[id] if id in kept else free.pop(0) for id in sheet.strips}
 
         bay = Patchbay(self.rate, last.bay.units if last else {}, self.live)
-        out = bay.build(sheet.strips, {id: address(self.pool.audio[slot]) for id, slot in slots.items()}, fed)
-        events = {id: self._events(sheet, id, timing) for id in sheet.strips if id not in fed}
-        signals = [out] * taps.mix + [bay.pre[id] for id in taps.pre] + [bay.post[id] for id in taps.post]
+        own = {id: strip for id, strip in sheet.strips.items() if id not in fed}
+        for id, strip in own.items():
+            if strip.synth is not None:
+                self.sounds.synths[id] = bay.synth(strip, address(self.pool.channels[slots[id] :]))
+        sources = {id: address(self.pool.audio[slot]) for id, slot in slots.items()}
+        out = bay.build(sheet.strips, sources, fed, taps.mix or bool(taps.post))
+        sounds: list[Array] = []
+        events, problems, rows = {}, {}, [np.array([], tables.CLIP)]
+        for id, strip in own.items():
+            try:
+                events[id] = self._events(sheet, id, timing)
+                if strip.clips:
+                    found = clips.rows_of(strip.clips, slots[id], timing, self.sounds.library, self.rate)
+                    rows, sounds = [*rows, found[0]], sounds + found[1]
+                    bay.shapes[id].append(
+                        found[0][["start", "frames", "gain", "fade_in", "fade_out"]].tolist()
+                        + [(c.file, c.offset) for c in strip.clips]
+                    )
+            except SoundError as error:
+                if not self.live:
+                    raise
+                events[id], problems[id] = np.zeros(0, EVENT), str(error)
+        signals = [out] * taps.mix + [bay.pre[id] for id in taps.pre] + [bay.post.get(id, out) for id in taps.post]
         plan = Plan(
-            np.array([(slots[id], address(own), len(own), 0) for id, own in events.items()], tables.PART),
-            np.array([], tables.CLIP),
+            np.array([(slots[id], address(part), len(part), 0) for id, part in events.items()], tables.PART),
+            np.concatenate(rows, dtype=tables.CLIP),
             np.array(bay.movers, tables.MOVER),
             np.array(bay.steps, tables.STEP),
             _corners(timing, self.rate),
@@ -70,12 +95,12 @@ class Planner:
             np.array([signal.address for signal in signals], np.int64),
             np.array([bay.pre[id].address for id in fed], np.int64),
         )
-        self._free, self.last = free, Prepared(plan, sheet, timing, slots, events, bay, signals)
+        self._free, self.last = free, Prepared(plan, sheet, timing, slots, events, bay, signals, sounds, problems)
         return self.last
 
     def _events(self, sheet: Sheet, id: int, timing: Timing) -> Array:
         strip, last = sheet.strips[id], self.last
-        if last and last.timing is timing and (old := last.sheet.strips.get(id)):
+        if last and last.timing is timing and id not in last.problems and (old := last.sheet.strips.get(id)):
             same = (old.notes, old.controls, old.soundfont) == (strip.notes, strip.controls, strip.soundfont)
             if same and (old.synth is None) == (strip.synth is None):
                 return last.events[id]

@@ -4,37 +4,17 @@ A processor is a C function of four addresses, called once for each quantum: its
 it changes in place, and other audio that it may read. Audio is float32 [side, QUANTUM].
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numba
 
 from audio_host.jit import OPTIONS, QUANTUM
+from audio_host.params import Param
 
 STEREO = 2 * QUANTUM
-# Every parameter array starts with these. The graph sets CHANGED, and the processor clears it.
-CHANGED, RATE, BPM, FIRST = range(4)
-
-
-@dataclass(frozen=True)
-class Param:
-    name: str
-    unit: str
-    low: float
-    high: float
-    default: float
-    scale: Literal["linear", "log", "steps"] = "linear"
-    choices: tuple[str, ...] = ()
-
-    def limit(self, value: float) -> float:
-        value = min(max(value, self.low), self.high)
-        return round(value) if self.scale == "steps" else value
-
-
-def choice(name: str, *choices: str, default: int = 0) -> Param:
-    return Param(name, "", 0, len(choices) - 1, default, "steps", choices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +30,6 @@ class Processor:
     has_sidechain: bool = False
     follows_tempo: bool = False
     about: str = ""
-    presets: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     @cached_property
     def _compiled(self) -> Any:

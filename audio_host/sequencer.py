@@ -18,7 +18,7 @@ def dispatch(pool: Pool, slot: int, event: Row, now: int) -> None:
     if event.kind == NOTE:
         notes.start_note(pool, slot, event, now + event.length, now)
     elif event.kind == NOTE_OFF:
-        for voice in pool.voices[: pool.count[0]]:
+        for voice in pool.voices[: pool.used[0]]:
             if voice.slot == slot and voice.note == event.id:
                 voice.off_at = min(voice.off_at, now)
     else:
@@ -51,7 +51,7 @@ def chase(pool: Pool, parts: Array, index: int, position: int, now: int, known: 
     for event in past:
         if event.kind >= 0:
             channel.remember(own, event.kind, event.value)
-    for voice in pool.voices[: pool.count[0]]:
+    for voice in pool.voices[: pool.used[0]]:
         if voice.slot == part.slot and voice.note > 0:
             voice.off_at = min(voice.off_at, now)
             voice.sostenuto &= own.sources[notes.SOSTENUTO] >= 64
@@ -62,7 +62,7 @@ def chase(pool: Pool, parts: Array, index: int, position: int, now: int, known: 
             for other in known:
                 sounding |= _is_same(other, event.id, event.key, event.sound)
             if sounding:
-                for voice in pool.voices[: pool.count[0]]:
+                for voice in pool.voices[: pool.used[0]]:
                     if voice.slot == part.slot and _is_same(event, voice.note, voice.key, voice.sound):
                         voice.off_at = now + left
             elif left > WORTH_CHASING * pool.rate and not view(event.sound, 1, SOUND)[0].is_drums:
@@ -72,6 +72,6 @@ def chase(pool: Pool, parts: Array, index: int, position: int, now: int, known: 
 @entry
 def hush(pool: Pool, slot: int) -> None:
     """Fade out a track's voices."""
-    for index in range(pool.count[0]):
+    for index in range(pool.used[0]):
         if pool.voices[index].slot == slot:
             notes.release(pool, index, np.float64(notes.FADE))

@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 NOTE = np.dtype(
     [("id", "<i4"), ("start", "<i4"), ("length", "<i4"), ("key", "u1"), ("velocity", "u1"), ("patch", "<u2")]
 )  # patch is bank * 128 + program
 CONTROL = np.dtype([("id", "<i4"), ("start", "<i4"), ("lane", "<i4"), ("value", "<i4")])
+MASTER = 0  # the strip whose loudness is metered
 BEND, PRESSURE, KEY_PRESSURE = 128, 129, 256  # lanes under 128 are MIDI controllers
 
 
@@ -17,7 +18,7 @@ class Data(BaseModel):
 
 
 class File(Data):
-    hash: str
+    hash: str = Field(pattern="^[0-9a-f]{64}$")
     name: str
 
 
@@ -46,7 +47,6 @@ class Send(Data):
 
 
 class AudioClip(Data):
-    id: int
     file: File
     start: int
     end: int

@@ -1,18 +1,34 @@
 """From a song to the sheet that the host plays. Needs no database."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
-from apps.music import timeline
-from apps.music.records import MASTER, Sampler, Track
-from apps.music.rows import PROGRAM
+from apps.music import curves, timeline
+from apps.music.articulations import articulated
+from apps.music.records import MASTER, Automation, Clip, Device, Sampler, Synth, Track
+from apps.music.rows import PROGRAM, Rows
 from apps.music.song import Song
 from apps.music.time import QUARTER
+from apps.projects.catalog import params_of
 from audio_host import sheet
-from audio_host.sheet import Clock, Sheet, Strip
+from audio_host.library import factory_hash
+from audio_host.sheet import AudioClip, Clock, Curve, File, Insert, Params, Send, Sheet, Strip
+from audio_host.synth.presets import PRESETS
+
+METRONOME = 2**30  # its strip
+METRONOME_BARS = 2000
+CLICK: Params = {"wave": 3, "attack": 1, "decay": 70, "sustain": 0, "release": 70, "level": 6}
 
 
 def sheet_of(song: Song, dry: bool = False) -> Sheet:
     return Sheet(clock=clock_of(song), strips={track.id: strip_of(song, track, dry) for track in song.tracks})
+
+
+def remarks_on(song: Song) -> list[str]:
+    if song.head.factory_bank == factory_hash():
+        return []
+    return ["This song was made with another version of the factory sound bank, so it may sound different."]
 
 
 def clock_of(song: Song) -> Clock:
@@ -21,19 +37,93 @@ def clock_of(song: Song) -> Clock:
 
 
 def strip_of(song: Song, track: Track, dry: bool = False) -> Strip:
-    notes, events = timeline.read(song, track.id, "notes"), timeline.read(song, track.id, "events")
-    patch = track.instrument.bank * 128 + track.instrument.program if isinstance(track.instrument, Sampler) else 0
-    programs = events[events["lane"] == PROGRAM]
-    played = notes.astype(sheet.NOTE)
-    played["patch"] = np.append(patch, programs["value"])[np.searchsorted(programs["start"], notes["start"], "right")]
+    """A dry strip has no effects and no sends."""
+    sound, events = track.instrument, timeline.read(song, track.id, "events")
+    patch = sound.bank * 128 + sound.program if isinstance(sound, Sampler) else 0
+    lanes = [lane for lane in song.all(Automation, track.id) if lane.points]
+    own = _curves(song, [lane for lane in lanes if lane.device_id is None])
+    inserts = [
+        Insert(
+            id=device.id,
+            effect=device.effect,
+            params={**device.params, **_curves(song, [lane for lane in lanes if lane.device_id == device.id])},
+            bypass=device.bypass,
+            sidechain=device.sidechain,
+        )
+        for device in song.all(Device, track.id)
+    ]
+    sends = [
+        Send(to=bus, gain=own.get(f"send:{bus}", send.gain), pre_fader=send.pre_fader)
+        for bus, send in track.sends.items()
+    ]
+    of_synth = {lane.param: own[lane.param] for lane in lanes if lane.is_of_synth}
     return Strip(
         id=track.id,
-        notes=played.tobytes(),
+        notes=_with_patches(timeline.read(song, track.id, "notes"), patch, events[events["lane"] == PROGRAM]).tobytes(),
         controls=events[events["lane"] != PROGRAM].tobytes(),
         patch=patch,
-        gain=track.gain,
-        pan=track.pan,
+        soundfont=File(**dict(sound.soundfont)) if isinstance(sound, Sampler) and sound.soundfont else None,
+        synth={**PRESETS[sound.preset], **sound.params, **of_synth} if isinstance(sound, Synth) else None,
+        clips=[piece for clip in song.all(Clip, track.id) if not clip.mute for piece in _audio(song, clip)],
+        inserts=[] if dry else inserts,
+        sends=[] if dry else sends,
+        gain=own.get("gain", track.gain),
+        pan=own.get("pan", track.pan),
         mute=track.mute,
         solo=track.solo,
         output=None if track.id == MASTER else track.output,
+    )
+
+
+def _curves(song: Song, lanes: Sequence[Automation]) -> Params:
+    found: Params = {}
+    for lane in lanes:
+        scale = params_of(song, lane.track_id, lane.device_id)[lane.param].scale
+        points = [point.model_copy(update={"hold": True}) for point in lane.points] if scale == "steps" else lane.points
+        ticks, values = curves.polyline(points, scale == "log")
+        found[lane.param] = Curve(ticks=ticks, values=values)
+    return found
+
+
+def _with_patches(notes: Rows, first: int, programs: Rows) -> Rows:
+    """Each note with the sound that plays it, after program changes and its articulation."""
+    played = notes.astype(sheet.NOTE)
+    patches = np.append(first, programs["value"])[np.searchsorted(programs["start"], notes["start"], "right")]
+    special = np.flatnonzero(notes["articulation"])
+    patches[special] = [
+        articulated(*pair)
+        for pair in zip(patches[special].tolist(), notes["articulation"][special].tolist(), strict=True)
+    ]
+    played["patch"] = patches
+    return played
+
+
+def _audio(song: Song, clip: Clip) -> Iterator[AudioClip]:
+    if not (audio := clip.audio):
+        return
+    tempo = song.tempo
+    for start, local, length in timeline.passes(clip):
+        yield AudioClip(
+            file=File(**dict(audio.file)),
+            start=start,
+            end=start + length,
+            offset=audio.offset
+            + local / QUARTER * 60 / float(tempo.bpms[np.searchsorted(tempo.ticks, start, "right") - 1]),
+            gain=audio.gain,
+            fade_in=audio.fade_in * (start == clip.start),
+            fade_out=audio.fade_out * (start + length == clip.end),
+        )
+
+
+def metronome(song: Song) -> Strip:
+    """It goes straight to the loudspeakers, past the master and its meters. Compound meters click in dotted beats."""
+    meter, clicks = song.meter, []
+    for bar in map(meter.bar, range(1, METRONOME_BARS)):
+        step = bar.beat * (3 if bar.beat < QUARTER and bar.beats % 3 == 0 and bar.beats > 3 else 1)
+        clicks += [
+            (tick, QUARTER // 16, *((93, 127) if tick == bar.start else (86, 96)))
+            for tick in range(bar.start, min(bar.end, 2**30), step)
+        ]
+    return Strip(
+        id=METRONOME, notes=np.array([(click[0] + 1, *click, 0) for click in clicks], sheet.NOTE).tobytes(), synth=CLICK
     )

@@ -10,9 +10,11 @@ from audio_host.effects import EFFECTS
 from audio_host.errors import SoundError
 from audio_host.memory import Array, address, zeros
 from audio_host.mixer import routing, wiring
+from audio_host.params import BPM, CHANGED, FIRST, RATE
 from audio_host.plan import FADE, GLIDE, JUMP
-from audio_host.processor import BPM, CHANGED, FIRST, RATE, STEREO, Processor
+from audio_host.processor import STEREO, Processor
 from audio_host.sheet import Curve, Insert, Params, Strip
+from audio_host.synth.voicing import SYNTH
 
 
 @dataclass
@@ -24,6 +26,15 @@ class Unit:
     state: Array
     audio: Array
     wanted: list[float | Curve]
+
+    @property
+    def switches(self) -> list[float]:
+        """The values that cannot glide."""
+        return [
+            v
+            for p, v in zip(self.processor.params, self.wanted, strict=True)
+            if p.scale == "steps" and isinstance(v, float)
+        ]
 
 
 @dataclass(frozen=True)
@@ -53,10 +64,10 @@ class Patchbay:
     pre: dict[int, Signal] = field(default_factory=dict)
     post: dict[int, Signal] = field(default_factory=dict)
     # What cannot change smoothly, by strip, and the movers that can fade that strip out meanwhile.
-    shapes: dict[int, list[Hashable]] = field(default_factory=lambda: defaultdict(list))
+    shapes: dict[int, list[object]] = field(default_factory=lambda: defaultdict(list))
     mutes: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
-    def build(self, strips: routing.Strips, sources: Mapping[int, int], fed: Mapping[int, int]) -> Signal:
+    def build(self, strips: routing.Strips, sources: Mapping[int, int], fed: Mapping[int, int], mixes: bool) -> Signal:
         """`sources` are the addresses of the strips' instruments. Those `fed` arrive ready for the fader, so late."""
         inputs: dict[int | None, list[Feed]] = defaultdict(list)
         heard = routing.audible(strips)
@@ -65,11 +76,14 @@ class Patchbay:
                 pre = Signal(address(self.unit((strip.id, "source"), wiring.TAKE).audio), fed[strip.id])
             else:
                 pre = self._chain(strip, sources[strip.id], inputs[strip.id])
+            self.pre[strip.id] = pre
+            if not mixes:
+                continue
             on = float(strip.id in heard)
             levels = {"on": on, "gain": strip.gain, "pan": strip.pan}
             fader = self.unit((strip.id, "fader"), wiring.FADER, levels, pre.latency, strip.id)
             self.step(fader, address(fader.audio), pre.address)
-            self.pre[strip.id], self.post[strip.id] = pre, Signal(address(fader.audio), pre.latency)
+            self.post[strip.id] = Signal(address(fader.audio), pre.latency)
             if self.live:
                 self.step(self.unit((strip.id, "meter"), wiring.METER), address(fader.audio))
             inputs[strip.output].append(Feed(strip.id, self.post[strip.id]))
@@ -79,6 +93,13 @@ class Patchbay:
         out = self._sum(None, address(self.unit("silence", wiring.TAKE, size=2 * STEREO).state), inputs[None], 0)
         self.step(self.unit("guard", wiring.GUARD), out.address)
         return out
+
+    def synth(self, strip: Strip, channel: int) -> Array:
+        """The array that a strip's voices read their parameters from."""
+        unit = self.unit((strip.id, "synth"), SYNTH, strip.synth)
+        self.shapes[strip.id].append(unit.switches)
+        self.step(unit, channel)
+        return unit.params
 
     def _chain(self, strip: Strip, source: int, feeds: Collection[Feed]) -> Signal:
         inserts = [(insert, _effect(insert)) for insert in strip.inserts if self.live or not insert.bypass]
@@ -108,8 +129,7 @@ class Patchbay:
     def _insert(self, id: int, insert: Insert, effect: Processor, signal: Signal) -> Signal:
         key, latency = (id, insert.id, effect.name), effect.latency(self.rate)
         unit = self.unit(key, effect, insert.params, signal.latency)
-        steps = [v for p, v in zip(effect.params, unit.wanted, strict=True) if p.scale == "steps" and isinstance(v, float)]
-        self.shapes[id].append((key, insert.sidechain, *steps))
+        self.shapes[id].append((key, insert.sidechain, unit.switches))
         other = signal.address
         if insert.sidechain is not None:
             side = self.pre[insert.sidechain]
@@ -141,7 +161,9 @@ class Patchbay:
     ) -> Unit:
         """The unit that had this key before, or a new one, with its parameters sent towards the given values."""
         values = [(given or {}).get(param.name, param.default) for param in processor.params]
-        wanted = [v if isinstance(v, Curve) else float(p.limit(v)) for p, v in zip(processor.params, values, strict=True)]
+        wanted = [
+            v if isinstance(v, Curve) else float(p.limit(v)) for p, v in zip(processor.params, values, strict=True)
+        ]
         if old := self.units.get(key) or self.earlier.get(key):
             unit = Unit(processor, old.params, old.state, old.audio, wanted)
         else:
@@ -158,7 +180,11 @@ class Patchbay:
             if isinstance(value, Curve):
                 self.curves.append(points := _points(value, param.low, param.high))
                 self.movers.append((address(unit.params), index, 0, manner, address(points), points.shape[1], 0, lag))
-            elif (manner == FADE and self.live) or unit.params[index] != np.float32(value) or (old and old.wanted != wanted):
+            elif (
+                (manner == FADE and self.live)
+                or unit.params[index] != np.float32(value)
+                or (old and old.wanted != wanted)
+            ):
                 if manner == FADE and muted_with is not None:
                     self.mutes[muted_with].append(len(self.movers))
                 self.movers.append((address(unit.params), index, value, manner, 0, 0, 0, 0))

@@ -5,25 +5,15 @@ import math
 import numpy as np
 
 from audio_host import lanes
+from audio_host.dsp.levels import SILENCE, amplitude, ramp
 from audio_host.jit import QUANTUM, inline
-from audio_host.lanes import WIDTH, Lanes, load, store
+from audio_host.lanes import WIDTH, load, store
 from audio_host.memory import floats, view
-from audio_host.processor import CHANGED, FIRST, STEREO, Param, Processor
+from audio_host.params import CHANGED, FIRST, Param
+from audio_host.processor import STEREO, Processor
 
-SILENCE = -96
 ON, GAIN, PAN = FIRST, FIRST + 1, FIRST + 2
 PEAK, POWER, QUANTA, METER_SIZE = 0, 2 * WIDTH, 4 * WIDTH, 5 * WIDTH
-
-
-@inline
-def ramp(start: float, end: float, frame: int) -> Lanes:
-    """Sixteen frames of a line that reaches `end` on the quantum's last frame."""
-    return start + (end - start) * ((lanes.counting() + (frame + 1)) * (1 / QUANTUM))
-
-
-@inline
-def amplitude(decibels: float) -> float:
-    return 10 ** (decibels / 20) if decibels > SILENCE else 0.0
 
 
 def _take(params: int, state: int, audio: int, other: int) -> None:

@@ -1,6 +1,7 @@
 """The tables of an SF2 or SF3 file, checked, and its samples on demand."""
 
 import io
+import mmap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,7 +41,7 @@ class Zone:
 
 class SoundFont:
     def __init__(self, path: Path, name: str = "") -> None:
-        self.path, self.name = path, name or path.name
+        self.name = name or path.name
         with path.open("rb") as file:
             header = file.read(12)
             if header[:4] != b"RIFF" or header[8:] != b"sfbk":
@@ -51,6 +52,7 @@ class SoundFont:
                     raise self.damaged(f"its {table} chunk is missing or cut off")
             self.data_start, self.data_size = chunks["smpl"]
             self.tables = {table: self._table(file, table, *chunks[table]) for table in _TABLES}
+            self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)  # outlives the file's place in a cache
         self._check()
         self.presets: dict[tuple[int, int], int] = {}
         for index, preset in enumerate(self.tables["phdr"][:-1]):
@@ -109,9 +111,7 @@ class SoundFont:
             return np.zeros(0, np.int16), 0, 0
         if not start <= end <= self.data_size // size or end - start > MAX_SAMPLE_FRAMES:
             raise self.damaged(f"sample {index} lies outside its data")
-        with self.path.open("rb") as file:
-            file.seek(self.data_start + start * size)
-            data = file.read((end - start) * size)
+        data = self._data[self.data_start + start * size : self.data_start + end * size]
         if not kind & COMPRESSED:
             return np.frombuffer(data, "<i2"), loop_start - start, loop_end - start
         try:

@@ -76,7 +76,7 @@ def control(pool: Pool, slot: int, lane: int, value: int, now: int) -> None:
         channel.pedal_at = now
     if lane not in (64, 66, RESET, ALL_SOUND_OFF, ALL_NOTES_OFF):
         return
-    for index in range(pool.count[0]):
+    for index in range(pool.used[0]):
         voice = pool.voices[index]
         if voice.slot == slot:
             if sostenuto != (channel.sources[SOSTENUTO] >= 64):
@@ -92,7 +92,7 @@ def control(pool: Pool, slot: int, lane: int, value: int, now: int) -> None:
 @kernel
 def retune(pool: Pool) -> None:
     """Bring the voices of every changed channel up to date."""
-    for index in range(pool.count[0]):
+    for index in range(pool.used[0]):
         voice = pool.voices[index]
         if pool.channels[voice.slot].stale:
             tuning.modulate(pool, voice)

@@ -42,6 +42,7 @@ VOICE = layout(
     off_at="i8",  # the engine's clock when the key comes up
     region="i8",
     sound="i8",
+    synth="i8",  # the address of its parameters, in a synth's voice
     slot="i4",
     offset="i4",  # frames into each quantum at which this voice's own quanta begin
     note="i4",
@@ -49,7 +50,7 @@ VOICE = layout(
     key="i2",
     velocity="i2",
     exclusive="i2",
-    oscillator="i2",  # from 1 in a synth voice, else 0
+    cyclic="?",  # `wave` is the first of the synth's tables for a waveform
     released="?",
     sostenuto="?",
 )
@@ -63,14 +64,13 @@ CHANNEL = layout(
     registered="?",  # the last parameter picked was an RPN
     stale="?",  # its voices have yet to hear of a change
     voices="i4",
-    last_key="i4",
-    seed="u4",
+    last_key="i4",  # plus one
 )
 
 
 class Pool(NamedTuple):
     rate: float
-    count: Array
+    used: Array  # how many voices, as its one element
     rows: Array
     voices: Array
     channels: Array
@@ -107,7 +107,7 @@ def column(rows: Array, voice: int) -> Array:
 def remove(pool: Pool, index: int) -> None:
     """The last voice takes the place."""
     pool.channels[pool.voices[index].slot].voices -= 1
-    last = pool.count[0] = pool.count[0] - 1
+    last = pool.used[0] = pool.used[0] - 1
     pool.voices[index] = pool.voices[last]
     hole, moved = column(pool.rows, index), column(pool.rows, last)
     for row in range(ROWS):

@@ -5,10 +5,13 @@ import math
 import numpy as np
 
 from audio_host import lanes
+from audio_host.dsp.levels import ramp
+from audio_host.dsp.rings import between
 from audio_host.jit import QUANTUM, inline, kernel
 from audio_host.lanes import WIDTH, Lanes, clamp, exp2, if_less, load, store
-from audio_host.memory import Array, prefetch, word_at
+from audio_host.memory import Array, Row, prefetch, word_at
 from audio_host.soundfont.bank import MAX_STEP
+from audio_host.synth.waves import CYCLE, LEVELS, LEVELS_PER_OCTAVE, TABLE_BYTES
 from audio_host.voices import pool as row
 from audio_host.voices.pool import FRACTION, Pool
 
@@ -78,15 +81,29 @@ def _control(rows: Array, scratch: Array, rate: float) -> Lanes:
 
 
 @inline
+def _gather_cycles(taps: Array, lane: int, voice: Row, step: int) -> None:
+    """From the table with the most harmonics that all lie below half the rate."""
+    level = min(max(math.ceil(LEVELS_PER_OCTAVE * (math.log2(step + 1) - FRACTION - 1)), 0), LEVELS - 1)
+    position, wave = voice.position, voice.wave + level * TABLE_BYTES
+    for frame in range(QUANTUM):
+        taps[np.uint64(frame * WIDTH + lane)] = word_at(wave + 2 * (position >> FRACTION & CYCLE - 1))
+        position += step
+    voice.position = position & (CYCLE << FRACTION) - 1
+
+
+@inline
 def _gather(pool: Pool, first: int, count: int) -> None:
     """The one scalar pass: for each voice and frame, copy the word that holds its four taps."""
     taps, scratch = pool.taps, pool.scratch
     for lane in range(count):
         voice = pool.voices[first + lane]
         position, wave = voice.position, voice.wave
-        step = np.int64(min(scratch[row.STEP, lane], MAX_STEP) * np.float32(2**FRACTION))
+        step = np.int64(min(scratch[row.STEP, lane], CYCLE / 2 if voice.cyclic else MAX_STEP) * np.float32(2**FRACTION))
         scratch[row.STEP, lane] = (step & 2**FRACTION - 1) / 2**FRACTION
         scratch[row.PHASE, lane] = (position & 2**FRACTION - 1) / 2**FRACTION
+        if voice.cyclic:
+            _gather_cycles(taps, lane, voice, step)
+            continue
         for frame in range(QUANTUM):
             taps[np.uint64(frame * WIDTH + lane)] = word_at(wave + 2 * (position >> FRACTION))
             position += step
@@ -123,15 +140,27 @@ def _sound(pool: Pool, rows: Array, warped: Lanes) -> None:
     coefficients = _coefficients(warped, _get(rows, row.DAMPING))
     for at in range(0, QUANTUM * WIDTH, WIDTH):
         a, b, c, d = lanes.load_taps(taps, at)
-        slope, fall = c - a, b - c
-        cubic = d - a + 3 * fall
-        x = b + 0.5 * t * (slope + t * (t * cubic - (cubic + slope + 2 * fall)))  # Catmull-Rom
-        y, band, low = _low_pass(x, band, low, coefficients)
+        y, band, low = _low_pass(between(a, b, c, d, t), band, low, coefficients)
         store(out, at, y)
         t += step
         t = if_less(t, 1, t, t - 1)
     _put(rows, row.BAND, lanes.flushed(band))
     _put(rows, row.LOW, lanes.flushed(low))
+
+
+@inline
+def _steepen(out: Array, rows: Array, warped: Lanes) -> None:
+    """A second filter, without resonance, in the lanes that ask for 24 dB an octave."""
+    band, low, coefficients = (
+        _get(rows, row.BAND_2),
+        _get(rows, row.LOW_2),
+        _coefficients(warped, lanes.spread(math.sqrt(2))),
+    )
+    for at in range(0, QUANTUM * WIDTH, WIDTH):
+        y, band, low = _low_pass(load(out, at), band, low, coefficients)
+        store(out, at, if_less(0, _get(rows, row.STEEP), 0.5 * y, load(out, at)))
+    _put(rows, row.BAND_2, lanes.flushed(band * _get(rows, row.STEEP)))
+    _put(rows, row.LOW_2, lanes.flushed(low * _get(rows, row.STEEP)))
 
 
 @inline
@@ -144,10 +173,9 @@ def _mix(pool: Pool, rows: Array, first: int, count: int) -> None:
         voice = pool.voices[first + lane]
         at = voice.slot * 4 * QUANTUM + voice.offset
         for side in range(2):
-            start = pool.scratch[row.FROM_LEFT + side, lane]
-            change = rows[row.LAST_LEFT + side, lane] - start
+            start, end = pool.scratch[row.FROM_LEFT + side, lane], rows[row.LAST_LEFT + side, lane]
             for frame in range(0, QUANTUM, WIDTH):
-                gain = start + change * ((lanes.counting() + (frame + 1)) * (1 / QUANTUM))
+                gain = ramp(start, end, frame)
                 store(audio, at + frame, load(audio, at + frame) + gain * load(by_voice, lane * QUANTUM + frame))
             at += 2 * QUANTUM
 
@@ -155,12 +183,14 @@ def _mix(pool: Pool, rows: Array, first: int, count: int) -> None:
 @kernel
 def render_voices(pool: Pool) -> None:
     # From the back, so that a voice which moves into a freed place has already had its turn.
-    for group in range((pool.count[0] - 1) // WIDTH, -1, -1):
+    for group in range((pool.used[0] - 1) // WIDTH, -1, -1):
         rows, first = pool.rows[group], group * WIDTH
-        count = min(WIDTH, pool.count[0] - first)
+        count = min(WIDTH, pool.used[0] - first)
         warped = _control(rows, pool.scratch, pool.rate)
         _gather(pool, first, count)
         _sound(pool, rows, warped)
+        if lanes.highest(_get(rows, row.STEEP)):
+            _steepen(pool.by_frame, rows, warped)
         _mix(pool, rows, first, count)
         for lane in range(count - 1, -1, -1):
             if pool.scratch[row.ALIVE, lane] <= 0:

@@ -6,9 +6,11 @@ Where FluidSynth departs from the SoundFont specification this follows FluidSynt
 import math
 
 from audio_host.jit import QUANTUM, inline, kernel
-from audio_host.memory import Array, Row, view
+from audio_host.memory import Array, Row, floats, view
 from audio_host.soundfont import generators as gen
 from audio_host.soundfont.bank import MODULATOR, REGION
+from audio_host.synth import params as synth
+from audio_host.synth import voicing
 from audio_host.voices import pool as row
 from audio_host.voices.pool import Pool
 
@@ -48,6 +50,8 @@ def modulate(pool: Pool, voice: Row) -> None:
     for modulator in view(region.modulators, region.modulator_count, MODULATOR):
         amount = modulator.amount * _source(sources, modulator.source) * _source(sources, modulator.second)
         values[modulator.target] += abs(amount) if modulator.absolute else amount
+    if voice.synth:
+        voicing.add_generators(floats(voice.synth, synth.COUNT), voice, values)
 
 
 @inline
@@ -99,11 +103,22 @@ def tune(pool: Pool, index: int) -> None:
         rows[name] = within(values[number], -12000, 12000) / 1200
     rows[row.MOD_LFO_TO_VOLUME] = within(values[gen.MOD_LFO_TO_VOLUME], -960, 960) * CENTIBEL
     for first, number in ((row.MOD_LFO, gen.MOD_LFO), (row.VIB_LFO, gen.VIB_LFO)):
-        rows[first + row.LFO_RATE] = 8.176 * 2 ** (within(values[number + 1], -16000, 4500) / 1200) * QUANTUM / pool.rate
+        rows[first + row.LFO_RATE] = (
+            8.176 * 2 ** (within(values[number + 1], -16000, 4500) / 1200) * QUANTUM / pool.rate
+        )
 
     damping = 2 ** ((30.1 - within(values[gen.RESONANCE], 0, 960)) * CENTIBEL)
     rows[row.DAMPING] = damping
     # A resonant filter is turned down by half its peak. The kernel works in 16-bit units and doubles its output.
     gain = 2 ** (-within(values[gen.ATTENUATION], 0, 1440) * CENTIBEL) * math.sqrt(damping) * (LEVEL / 65536)
+    if voice.synth:
+        params = floats(voice.synth, synth.COUNT)
+        gain *= 10 ** (voicing.HEADROOM / 20)
+        rows[row.STEEP] = params[synth.SLOPE]
+        rows[row.GLIDE_KEEP] = math.exp(
+            -3000 * QUANTUM / pool.rate / (params[synth.GLIDE] + 1e-3)
+        )  # 95% in the glide time
+        if voice.cyclic:
+            voice.wave = region.wave + voicing.table_offset(params, voice.rank)
     angle = (within(values[gen.PAN], -500, 500) + 500) * (math.pi / 2000)
     rows[row.LEFT], rows[row.RIGHT] = gain * math.cos(angle), gain * math.sin(angle)

@@ -1,0 +1,43 @@
+"""What a host needs to bring its sheet up to date: only the strips that changed."""
+
+from typing import Any
+
+from apps.music.patch import Patch
+from apps.music.records import Head, Track
+from apps.music.song import Song
+from apps.playback.sheets import METRONOME, clock_of, metronome, remarks_on, strip_of
+from apps.projects import store
+from apps.projects.models import Project
+
+MAX_CHANGES = 200  # beyond this, the whole song is quicker
+
+
+def revision_since(project_id: int, known: int, clicks: bool) -> tuple[int, dict[str, Any] | None]:
+    """The project's revision, and the argument for `Sheet.revised` that leads there from the `known` one."""
+    project = Project.objects.get(id=project_id)
+    if project.revision == known:
+        return known, None
+    if not known or project.revision - known > MAX_CHANGES:
+        song, number = store.load(project)
+        return number, _revision(song, [track.id for track in song.tracks], True, clicks) | {"whole": True}
+    missed = project.changes.filter(number__gt=known, number__lte=project.revision).values_list("patch", flat=True)
+    patches = [Patch.unpack(patch) for patch in missed]
+    ids = set[int]().union(*(patch.track_ids for patch in patches))
+    source = store.StoredSong(project)
+    source.prefetch(ids)
+    revision = _revision(
+        Song(source), sorted(ids), any(c.table == Head.table for patch in patches for c in patch.records), clicks
+    )
+    # A write in the meantime may have been read in part, and the host must get no such mixture.
+    if not Project.objects.filter(id=project_id, revision=project.revision).exists():
+        return revision_since(project_id, 0, clicks)
+    return project.revision, revision
+
+
+def _revision(song: Song, ids: list[int], with_head: bool, clicks: bool) -> dict[str, Any]:
+    tracks = {id: song.find(Track, id) for id in ids}
+    strips = [(id, track and strip_of(song, track).model_dump()) for id, track in tracks.items()]
+    if not with_head:
+        return {"strips": strips, "remarks": []}
+    strips.append((METRONOME, metronome(song).model_dump() if clicks else None))
+    return {"strips": strips, "clock": clock_of(song).model_dump(), "remarks": remarks_on(song)}
