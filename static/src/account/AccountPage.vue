@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { reactive, ref } from "vue"
+import { api, data } from "@/api/client"
+import { t } from "@/i18n"
+import logo from "@/ui/logo.svg"
+import { account } from "./account"
+import AccountMenu from "./AccountMenu.vue"
+
+const token = location.hash.slice(1)
+const isSetup = account.value?.needs_setup
+const form = reactive({ username: "", password: "" })
+const error = ref("")
+
+async function submit() {
+  const call = isSetup
+    ? api.POST("/api/account/setup", { body: { ...form, token } })
+    : api.POST("/api/account/login", { body: form })
+  await data(call).then(
+    (signedIn) => (account.value = signedIn),
+    (failure: Error) => (error.value = failure.message),
+  )
+}
+</script>
+
+<template>
+  <main>
+    <AccountMenu class="corner" />
+    <form @submit.prevent="submit">
+      <img :src="logo" alt="" width="44" height="44" />
+      <h1>{{ t(isSetup ? "account.welcome" : "account.signIn") }}</h1>
+      <p v-if="isSetup" class="dim">{{ t(token ? "account.setupHint" : "account.needsLink") }}</p>
+      <template v-if="token || !isSetup">
+        <label>
+          {{ t("account.name") }}
+          <input v-model="form.username" autocomplete="username" autocapitalize="none" required autofocus />
+        </label>
+        <label>
+          {{ t("account.password") }}
+          <input
+            v-model="form.password"
+            type="password"
+            :autocomplete="isSetup ? 'new-password' : 'current-password'"
+            required
+          />
+        </label>
+        <p v-if="error" role="alert" class="bad">{{ error }}</p>
+        <button class="primary">{{ t(isSetup ? "account.create" : "account.signIn") }}</button>
+      </template>
+    </form>
+  </main>
+</template>
+
+<style scoped>
+main {
+  display: grid;
+  place-items: center;
+  height: 100%;
+}
+form {
+  display: grid;
+  gap: 14px;
+  width: min(340px, 100% - 32px);
+  padding: 28px;
+  border: var(--edge);
+  border-radius: 12px;
+  background: var(--panel);
+}
+label {
+  display: grid;
+  gap: 5px;
+}
+input,
+.primary {
+  height: 36px;
+}
+.corner {
+  position: absolute;
+  top: 10px;
+  right: 10px;
+}
+</style>

@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import { Check, CircleAlert, CircleDashed } from "@lucide/vue"
+import { computed } from "vue"
+import { t, te } from "@/i18n"
+import type { Message } from "./conversation"
+
+const { call } = defineProps<{ call: Message["calls"][number] }>()
+
+const given = computed(() => {
+  try {
+    const entries = Object.entries(JSON.parse(call.arguments))
+    return entries
+      .map(
+        ([name, value]) =>
+          `${name}: ${typeof value === "string" ? value.replace(/^(?=.*\n)/, "\n") : JSON.stringify(value)}`,
+      )
+      .join("\n")
+  } catch {
+    return call.arguments
+  }
+})
+</script>
+
+<template>
+  <details>
+    <summary class="row">
+      <component
+        :is="call.is_error ? CircleAlert : call.result === undefined ? CircleDashed : Check"
+        :size="14"
+        :class="call.is_error ? 'bad' : 'dim'"
+        aria-hidden="true"
+      />
+      <strong>{{ te(`tool.${call.name}`) ? t(`tool.${call.name}`) : call.name }}</strong>
+      <span class="dim grow clipped">{{ call.result }}</span>
+    </summary>
+    <pre>{{ given }}</pre>
+    <pre :class="{ bad: call.is_error }">{{ call.result }}</pre>
+  </details>
+</template>
+
+<style scoped>
+details {
+  border: var(--edge);
+  border-radius: var(--radius);
+  background: var(--back);
+  font-size: 12px;
+}
+summary {
+  gap: 6px;
+  padding: 5px 8px;
+  cursor: pointer;
+}
+svg,
+strong {
+  flex: none;
+  font-weight: 500;
+}
+pre {
+  padding: 6px 8px;
+  border-top: var(--edge);
+  font: 11px/1.5 var(--mono);
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+</style>

@@ -1,0 +1,160 @@
+<script setup lang="ts">
+import { Ellipsis, Plus, Upload } from "@lucide/vue"
+import { computed, onUnmounted, ref } from "vue"
+import AccountMenu from "@/account/AccountMenu.vue"
+import { api, data, newKey, upload, type Schemas } from "@/api/client"
+import { t, when } from "@/i18n"
+import { go } from "@/route"
+import IconButton from "@/ui/IconButton.vue"
+import logo from "@/ui/logo.svg"
+import { openMenu } from "@/ui/menu"
+import { ask, pickFile } from "@/ui/prompt"
+import { toast } from "@/ui/toasts"
+
+type Project = Schemas["ProjectOut"]
+
+const projects = ref<Project[]>()
+const deleted = ref<Project[]>([])
+const search = ref("")
+const found = computed(() =>
+  projects.value?.filter(({ title }) => title.toLowerCase().includes(search.value.toLowerCase())),
+)
+const at = ({ id }: Project) => ({ params: { path: { id } } })
+
+async function load() {
+  const list = (deleted: boolean) => data(api.GET("/api/projects", { params: { query: { deleted } } }))
+  ;[projects.value, deleted.value] = await Promise.all([list(false), list(true)])
+}
+
+async function create() {
+  const title = await ask(t("projects.title"), t("projects.untitled"))
+  if (title) go(`/studio/${(await data(api.POST("/api/projects", { body: { title } }))).id}`)
+}
+
+async function importFile(file?: File) {
+  if (!file) return
+  const { project, remarks } = await data(api.POST("/api/projects/import", upload(file)))
+  remarks.forEach(toast)
+  go(`/studio/${project.id}`)
+}
+
+async function rename(project: Project) {
+  const title = await ask(t("projects.title"), project.title)
+  if (title)
+    await data(
+      api.POST("/api/projects/{id}/edits", {
+        ...at(project),
+        body: { key: newKey(), edits: [{ op: "update_song", title }] },
+      }),
+    ).then(load)
+}
+
+function more(event: MouseEvent, project: Project) {
+  const body = { title: t("projects.copyOf", { title: project.title.slice(0, 180) }) }
+  openMenu(event, [
+    { label: t("action.rename"), run: () => rename(project) },
+    {
+      label: t("command.duplicate"),
+      run: () => data(api.POST("/api/projects/{id}/duplicate", { ...at(project), body })).then(load),
+    },
+    { label: t("command.remove"), run: () => data(api.DELETE("/api/projects/{id}", at(project))).then(load) },
+  ])
+}
+
+const restore = (project: Project) => data(api.POST("/api/projects/{id}/restore", at(project))).then(load)
+
+document.title = "ATRI"
+load()
+const timer = setInterval(() => document.hidden || load().catch(() => {}), 2000) // agents and commands make projects too
+onUnmounted(() => clearInterval(timer))
+</script>
+
+<template>
+  <div class="column page" @dragover.prevent @drop.prevent="importFile($event.dataTransfer?.files[0])">
+    <header class="bar">
+      <img :src="logo" alt="" width="26" height="26" />
+      <strong class="grow">ATRI</strong>
+      <AccountMenu />
+    </header>
+    <main>
+      <div class="row top">
+        <h1 class="grow">{{ t("projects.all") }}</h1>
+        <button class="filled" @click="pickFile('.mid,.midi,.kar,.rmi').then(importFile)">
+          <Upload :size="15" />{{ t("projects.import") }}
+        </button>
+        <button class="primary" @click="create"><Plus :size="15" />{{ t("projects.new") }}</button>
+      </div>
+      <input
+        v-if="projects && projects.length > 6"
+        v-model="search"
+        type="search"
+        :aria-label="t('action.search')"
+        :placeholder="t('action.search')"
+      />
+      <p v-if="projects?.length === 0" class="empty">{{ t("projects.none") }}</p>
+      <ul class="plain">
+        <li v-for="project in found" :key="project.id" class="row" @contextmenu="more($event, project)">
+          <a class="grow" :href="`/studio/${project.id}`" @click.exact.prevent="go(`/studio/${project.id}`)">
+            <h2 class="clipped">{{ project.title }}</h2>
+            <span class="dim">{{ when(project.updated) }}</span>
+          </a>
+          <IconButton
+            :icon="Ellipsis"
+            :label="t('action.moreFor', { name: project.title })"
+            aria-haspopup="menu"
+            @click="more($event, project)"
+          />
+        </li>
+      </ul>
+      <details v-if="deleted.length">
+        <summary class="dim">{{ t("projects.deleted", { count: deleted.length }) }}</summary>
+        <ul class="plain">
+          <li v-for="project in deleted" :key="project.id" class="row">
+            <span class="grow clipped gone">{{ project.title }}</span>
+            <button class="filled" @click="restore(project)">{{ t("action.restore") }}</button>
+          </li>
+        </ul>
+      </details>
+    </main>
+  </div>
+</template>
+
+<style scoped>
+.page {
+  height: 100%;
+}
+header {
+  gap: 8px;
+  min-height: 45px;
+}
+main {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  align-content: start;
+  gap: 14px;
+  padding: 32px max(16px, 50% - 340px);
+  overflow-y: auto;
+}
+.top {
+  gap: 8px;
+}
+li {
+  margin-top: 6px;
+  padding-right: 10px;
+  border: var(--edge);
+  border-radius: 8px;
+  background: var(--panel);
+}
+li:hover {
+  border-color: var(--strong);
+}
+a,
+.gone {
+  padding: 10px 14px;
+  color: inherit;
+  text-decoration: none;
+}
+summary {
+  cursor: pointer;
+}
+</style>

@@ -1,0 +1,61 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent, useTemplateRef } from "vue"
+import { go } from "@/route"
+import StudioView from "./StudioView.vue"
+
+const ChatPanel = defineAsyncComponent(() => import("@/chat/ChatPanel.vue"))
+
+const { projectId } = defineProps<{ projectId: number }>()
+const view = useTemplateRef("view")
+const studio = computed(() => view.value?.studio)
+const place = () => ({ project: projectId })
+</script>
+
+<template>
+  <div class="studio" :class="{ beside: studio?.prefs.side }">
+    <StudioView ref="view" :key="projectId" :project-id="projectId" />
+    <ChatPanel
+      v-show="studio?.song.isLoaded && studio.prefs.side === 'chat'"
+      class="side"
+      :data-pane="studio?.pane.value"
+      :project-id="projectId"
+      :place="place"
+      @moved="go(`/studio/${$event}`)"
+    />
+  </div>
+</template>
+
+<style scoped>
+.studio {
+  --headers: 208px;
+  display: grid;
+  grid-template: "top top" auto "main side" minmax(0, 1fr) "nav nav" auto / minmax(0, 1fr) var(--side, 0);
+  height: 100%;
+}
+.studio :deep(.side[data-pane]) {
+  grid-area: side;
+  border-left: var(--edge);
+}
+@media (min-width: 761px) {
+  .beside {
+    --side: clamp(280px, 24vw, 400px);
+  }
+}
+@media (max-width: 1100px) {
+  .studio {
+    --headers: 184px;
+  }
+}
+@media (max-width: 760px) {
+  .studio {
+    --headers: 150px;
+  }
+  .studio :deep(.side[data-pane]) {
+    grid-area: main;
+    border: 0;
+  }
+  .studio :deep(.side[data-pane]:not([data-pane="side"])) {
+    display: none;
+  }
+}
+</style>

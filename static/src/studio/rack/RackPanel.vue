@@ -1,0 +1,114 @@
+<script setup lang="ts">
+import { Plus } from "@lucide/vue"
+import { computed } from "vue"
+import { t } from "@/i18n"
+import type { Track } from "@/song/types"
+import { openMenu } from "@/ui/menu"
+import ParamControl from "../ParamControl.vue"
+import { effectName, synthTargets } from "../params"
+import { useStudio } from "../studio"
+import DeviceCard from "./DeviceCard.vue"
+import SoundBrowser from "./SoundBrowser.vue"
+
+const { track } = defineProps<{ track: Track }>()
+const studio = useStudio()
+const synth = computed(() => synthTargets(studio, track))
+
+function add(event: MouseEvent) {
+  const effects = studio.catalog.value?.effects ?? []
+  openMenu(
+    event,
+    effects.map(({ name }) => ({
+      label: effectName(name),
+      run: () => studio.editor.edit({ op: "add_device", track_id: track.id, effect: name }),
+    })),
+  )
+}
+</script>
+
+<template>
+  <div class="rack" :style="{ '--tint': track.color }">
+    <SoundBrowser v-if="track.instrument && studio.catalog.value" :key="track.id" :track="track" />
+    <section v-if="synth.length" class="card" :aria-label="t('rack.synth')">
+      <header class="row">
+        <h3>{{ t("rack.synth") }}</h3>
+      </header>
+      <div class="body">
+        <div class="controls" :style="{ '--columns': Math.ceil(synth.length / 3) }">
+          <ParamControl v-for="target in synth" :key="target.param.name" :target="target" named />
+        </div>
+      </div>
+    </section>
+    <DeviceCard v-for="device in studio.song.devicesOf(track.id)" :key="device.id" :device="device" />
+    <button class="add dim" aria-haspopup="menu" @click="add"><Plus :size="15" />{{ t("rack.add") }}</button>
+  </div>
+</template>
+
+<style scoped>
+.rack {
+  display: flex;
+  gap: 8px;
+  padding: 8px;
+  overflow-x: auto;
+}
+.add {
+  height: auto;
+  padding: 12px 18px;
+  border: 1px dashed var(--strong);
+  border-radius: 8px;
+}
+.rack :deep(.card) {
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  border: var(--edge);
+  border-radius: 8px;
+  background: var(--panel);
+}
+.rack :deep(.card header) {
+  flex: none;
+  gap: 0;
+  height: 35px;
+  padding: 0 3px;
+  border-bottom: var(--edge);
+}
+.rack :deep(h3) {
+  padding: 0 8px;
+  white-space: nowrap;
+}
+.rack :deep(.body) {
+  display: flex;
+  flex: 1;
+  justify-content: center;
+  gap: 8px;
+  min-height: 0;
+  padding: 8px;
+  overflow-y: auto;
+}
+.rack :deep(.controls) {
+  display: grid;
+  grid-template-columns: repeat(var(--columns), 74px);
+  align-content: start;
+  gap: 8px 4px;
+}
+@media (max-width: 760px) {
+  .rack {
+    flex-direction: column;
+  }
+  .rack :deep(.browser) {
+    width: auto;
+    height: 240px;
+  }
+  .rack :deep(.body) {
+    flex: none;
+    flex-direction: column;
+  }
+  .rack :deep(.curve) {
+    width: auto;
+    height: 150px;
+  }
+  .rack :deep(.controls) {
+    grid-template-columns: repeat(auto-fill, minmax(74px, 1fr));
+  }
+}
+</style>

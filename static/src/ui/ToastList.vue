@@ -1,0 +1,40 @@
+<script setup lang="ts">
+import { X } from "@lucide/vue"
+import { t } from "@/i18n"
+import IconButton from "./IconButton.vue"
+import { toasts } from "./toasts"
+</script>
+
+<template>
+  <div class="toasts" role="status">
+    <div v-for="[text, { isError }] in toasts" :key="text" class="row" :class="{ error: isError }">
+      <span class="grow">{{ text }}</span>
+      <IconButton :icon="X" :label="t('action.close')" @click="toasts.delete(text)" />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.toasts {
+  position: fixed;
+  z-index: 20;
+  bottom: 56px;
+  left: 50%;
+  display: grid;
+  gap: 6px;
+  width: max-content;
+  max-width: min(560px, 100% - 24px);
+  transform: translateX(-50%);
+}
+.row {
+  padding: 6px 6px 6px 12px;
+  border: 1px solid var(--strong);
+  border-radius: 8px;
+  background: var(--raised);
+  box-shadow: var(--shadow);
+  overflow-wrap: anywhere;
+}
+.error {
+  border-color: var(--bad);
+}
+</style>
