@@ -19,6 +19,7 @@ from audio_host.voices import notes
 from audio_host.voices.pool import NEVER, new_pool
 
 RATES = (8000, 192_000)
+SHUT = -0.5  # past silence, so that a strip stays silent for the first quanta of its new plan
 NO_EVENTS = np.zeros(0, notes.EVENT)
 
 
@@ -157,8 +158,11 @@ class Engine:
         bay, clock = self.current.bay, int(self._transport["clock"])
         rewired = {id for id, shape in bay.shapes.items() if following.bay.shapes.get(id) != shape}
         if not rewired <= self._fading[0]:
-            self.current.plan.movers["target"][[mover for id in rewired for mover in bay.mutes[id]]] = 0
-            self._fading = (rewired, clock + round(graph.FADE_SECONDS * self.rate) + 2 * QUANTUM + self.latency)
+            self.current.plan.movers["target"][[mover for id in rewired for mover in bay.mutes[id]]] = SHUT
+            self._fading = (
+                rewired,
+                clock + round((1 - SHUT) * graph.FADE_SECONDS * self.rate) + QUANTUM + self.latency,
+            )
         return clock >= self._fading[1]
 
     @staticmethod

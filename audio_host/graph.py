@@ -15,7 +15,7 @@ from audio_host.voices.pool import Pool
 from audio_host.voices.render import render_voices
 
 FADE_SECONDS = 0.008  # of a mute or a bypass
-GLIDE_SECONDS = 0.005  # the time constant of other parameters
+GLIDE_SECONDS, AUTOMATION_SECONDS = 0.02, 0.004  # the time constants of other parameters
 
 
 @inline
@@ -81,7 +81,7 @@ def _automate(plan: Plan, transport: Row, rate: float) -> None:
         params = floats(follower, BPM + 1)
         if params[BPM] != np.float32(corner.bpm):
             params[BPM], params[CHANGED] = corner.bpm, 1
-    fade, glide = QUANTUM / rate / FADE_SECONDS, 1 / (1 + GLIDE_SECONDS * rate / QUANTUM)
+    fade = QUANTUM / rate / FADE_SECONDS
     for mover in plan.movers:
         if mover.count:
             tick = corner.tick + (transport.position + QUANTUM - mover.lag - corner.frame) * corner.ticks_per_frame
@@ -89,6 +89,7 @@ def _automate(plan: Plan, transport: Row, rate: float) -> None:
         params = floats(mover.params, mover.index + 1)
         gap = mover.target - params[mover.index]
         if gap:
+            glide = 1 / (1 + (AUTOMATION_SECONDS if mover.count else GLIDE_SECONDS) * rate / QUANTUM)
             step = min(max(gap, -fade), fade) if mover.manner == FADE else gap * glide
             arrives = transport.fresh or mover.manner == JUMP or abs(gap) < 1e-5 * (1 + abs(mover.target))
             params[mover.index] = mover.target if arrives else params[mover.index] + step

@@ -138,8 +138,17 @@ def rotated(_: Any, value: Any, places: Any) -> Any:
 @intrinsic(prefer_literal=True)
 def delayed(_: Any, value: Any, places: Any) -> Any:
     """Lane n takes the value of lane n - places, or zero. `places` must be a constant."""
-    order = _ints(*range(WIDTH - places.literal_value, 2 * WIDTH - places.literal_value))
-    return _LANES(value, places), lambda _, builder, __, values: builder.shuffle_vector(_FLOATS(None), values[0], order)
+    count = places.literal_value
+    order, mask = (
+        _ints(*((lane - count) % WIDTH for lane in range(WIDTH))),
+        _FLOATS([float(n >= count) for n in range(WIDTH)]),
+    )
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        # A shuffle with zeros would become an expand instruction, which is several times slower on AMD.
+        return builder.fmul(builder.shuffle_vector(values[0], values[0], order), mask)
+
+    return _LANES(value, places), generate
 
 
 @intrinsic

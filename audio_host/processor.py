@@ -32,9 +32,9 @@ class Processor:
     about: str = ""
 
     @cached_property
-    def _compiled(self) -> Any:
+    def compiled(self) -> Any:
         return numba.cfunc("void(int64, int64, int64, int64)", cache=True, **OPTIONS)(self.process)
 
     @property
     def address(self) -> int:
-        return self.process if isinstance(self.process, int) else self._compiled.address
+        return self.process if isinstance(self.process, int) else self.compiled.address

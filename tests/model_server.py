@@ -41,11 +41,18 @@ def openai_events(say, number):
     for index, (name, arguments) in enumerate(say.calls):
         place = {"index": 0 if say.same_index else index}
         function = {"name": name, "arguments": ""}
-        yield chunk({"tool_calls": [{**place, "id": f"call.{number}.{index}", "type": "function", "function": function}]})
-        yield from (chunk({"tool_calls": [{**place, "function": {"arguments": p}}]}) for p in _pieces(_raw(arguments), 23))
+        yield chunk(
+            {"tool_calls": [{**place, "id": f"call.{number}.{index}", "type": "function", "function": function}]}
+        )
+        yield from (
+            chunk({"tool_calls": [{**place, "function": {"arguments": p}}]}) for p in _pieces(_raw(arguments), 23)
+        )
     if not say.breaks_off:
         yield chunk({}, "tool_calls" if say.calls else "stop")
-        yield None, chunk({})[1] | {"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}}
+        yield (
+            None,
+            chunk({})[1] | {"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}},
+        )
         yield None, "[DONE]"
 
 
@@ -64,13 +71,18 @@ def anthropic_events(say, number):
         deltas = [{"type": "input_json_delta", "partial_json": piece} for piece in _pieces(_raw(arguments), 23)]
         blocks.append(({"type": "tool_use", "id": f"toolu_{number}_{index}", "name": name, "input": {}}, deltas))
     usage = {"input_tokens": 11, "output_tokens": 1}
-    yield event("message_start", message={"id": "m", "type": "message", "role": "assistant", "content": [], "model": "m", "usage": usage})
+    yield event(
+        "message_start",
+        message={"id": "m", "type": "message", "role": "assistant", "content": [], "model": "m", "usage": usage},
+    )
     for index, (block, deltas) in enumerate(blocks):
         yield event("content_block_start", index=index, content_block=block)
         yield from (event("content_block_delta", index=index, delta=delta) for delta in deltas)
         yield event("content_block_stop", index=index)
     if not say.breaks_off:
-        yield event("message_delta", delta={"stop_reason": "tool_use" if say.calls else "end_turn"}, usage={"output_tokens": 7})
+        yield event(
+            "message_delta", delta={"stop_reason": "tool_use" if say.calls else "end_turn"}, usage={"output_tokens": 7}
+        )
         yield event("message_stop")
 
 
@@ -108,7 +120,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         is_openai = {"/v1/chat/completions": True, "/v1/messages": False}[self.path]
-        key = self.headers["Authorization"].removeprefix("Bearer ") if is_openai else self.headers["X-Api-Key"]
+        key = self.headers["Authorization"].removeprefix("Bearer ")
         self.server.requests.append(body)
         if key != KEY:
             return self.refuse(401, f"Incorrect API key: {key}")
@@ -122,7 +134,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for index, (name, data) in enumerate((openai_events if is_openai else anthropic_events)(say, len(self.server.requests))):
+        for index, (name, data) in enumerate(
+            (openai_events if is_openai else anthropic_events)(say, len(self.server.requests))
+        ):
             self.wfile.write(f"{f'event: {name}{chr(10)}' if name else ''}data: {_raw(data)}\n\n".encode())
             if say.gate and index == 3:
                 say.gate.wait(30)
@@ -131,7 +145,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps({"type": "error", "error": {"type": "invalid_request_error", "message": message}}).encode())
+        self.wfile.write(
+            json.dumps({"type": "error", "error": {"type": "invalid_request_error", "message": message}}).encode()
+        )
 
     def log_message(self, *arguments):
         pass

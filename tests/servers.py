@@ -41,7 +41,9 @@ class Server:
     def start(self):
         with self.log.open("w") as log:
             command = [ATRI, "--port", str(self.port), "--no-browser"]
-            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, start_new_session=True)
+            self.process = subprocess.Popen(
+                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+            )
         found = until(lambda: re.search(r"running at (\S+:(\d+))", self.output) or self.process.poll() is not None)
         assert found is not True, self.output
         self.url, self.port = found[1], int(found[2])
@@ -75,7 +77,9 @@ class Server:
 
     def socket(self, path, origin=None):
         cookies = {"Cookie": f"atri_session={self.http.cookies.get('atri_session')}"}
-        return connect(self.url.replace("http", "ws") + path, origin=origin or self.url, additional_headers=cookies, proxy=None)
+        return connect(
+            self.url.replace("http", "ws") + path, origin=origin or self.url, additional_headers=cookies, proxy=None
+        )
 
     def host_ids(self):
         listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)

@@ -6,7 +6,7 @@ from apps.music import timeline
 from apps.music.edits.head import SetMeter
 from apps.music.edits.notes import WriteScore
 from apps.music.edits.tracks import AddTrack
-from apps.music.records import Sampler
+from apps.music.records import TABLES, Sampler
 from apps.music.song import Song
 from apps.music.time import QUARTER
 
@@ -35,3 +35,11 @@ def notes_of(song, track_id=1):
 def events_of(song, lane, track_id=1):
     rows = timeline.read(song, track_id, "events").tolist()
     return [(Fraction(start, QUARTER), value) for _, start, own, value in rows if own == lane]
+
+
+def state(song):
+    """All that a song holds, down to rows that have lost their clip."""
+    rows = {(kind, clip): song.rows(kind, clip).tolist() for kind, clip in song.written}
+    return {table: song.all(kind) for table, kind in TABLES.items()}, {
+        key: value for key, value in rows.items() if value
+    }

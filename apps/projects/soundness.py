@@ -20,9 +20,9 @@ def check(song: Song, patch: Patch) -> list[Asset]:
         if not after:
             continue
         fresh = {name for name, value in after.items() if not before or before[name] != value}
-        is_rerouted |= any(after.get(name) for name in fresh.intersection(ROUTING))
-        if table == Track.table and "instrument" in fresh:
-            files += _check_instrument(song, song.get(Track, id))
+        is_rerouted |= any(after[name] is not None for name in fresh.intersection(ROUTING))
+        if table == Track.table and fresh & {"instrument", "sends"}:
+            files += _check_track(song, song.get(Track, id))
         elif table == Device.table:
             device = song.get(Device, id)
             _check_values(catalog.params_of(song, device.track_id, id), device.params.items())
@@ -39,14 +39,17 @@ def check(song: Song, patch: Patch) -> list[Asset]:
     return files
 
 
-def _check_instrument(song: Song, track: Track) -> list[Asset]:
+def _check_track(song: Song, track: Track) -> list[Asset]:
     sound = track.instrument
     if isinstance(sound, Synth):
         if sound.preset not in catalog.PRESETS:
             raise MusicError(f'The synth has no preset "{sound.preset}". Use one of: {", ".join(catalog.PRESETS)}.')
         _check_values({param.name: param for param in catalog.SYNTH_PARAMS}, sound.params.items())
-    elif any(lane.is_of_synth for lane in song.all(Automation, track.id)):
-        raise MusicError(f"The synth of {track} has automation. Remove that first.")
+    for lane in song.all(Automation, track.id):
+        if lane.param not in catalog.params_of(song, track.id, lane.device_id):
+            raise MusicError(
+                f"That would leave the automation of {lane.param} on {track} with nothing to move. Remove it first."
+            )
     return [sound.soundfont] if isinstance(sound, Sampler) and sound.soundfont else []
 
 

@@ -49,7 +49,7 @@ def between(a: Lanes, b: Lanes, c: Lanes, d: Lanes, t: Lanes) -> Lanes:
 def read_moving(state: Array, ring: int, size: int, time: int, start: float, end: float) -> Lanes:
     """Read at a delay that glides from `start` to `end`. As that is under a frame, five loads hold every lane's taps."""
     whole = int(max(start, end)) + 1
-    t = (whole - start) - (end - start) * (lanes.counting() * (1 / WIDTH))
+    t = (whole - start) - (end - start) / WIDTH * lanes.counting()
     at = ring + (time - whole - 1 & size - 1)
     a, b, c, d, e = load(state, at), load(state, at + 1), load(state, at + 2), load(state, at + 3), load(state, at + 4)
     return between(

@@ -27,7 +27,7 @@ GAIN, CEILING, RELEASE, COUNT = places(PARAMS)
 AHEAD, HOLD = WIDTH, 4 * WIDTH  # in steps of sixteen frames; the hold outlasts half a cycle of the lowest bass
 LATENCY = oversampling.LATENCY + AHEAD * WIDTH
 RING = 512
-MARGIN = 0.985  # for what lies between even the oversampled points
+MARGIN = 0.975  # for what lies between even the oversampled points
 
 CLOCK, LAST_GAIN, CUT, LAST_CUT, BOOST, LIMIT, RELEASE_SHARE = 0, 2, 4, 5, 6, 7, 8
 NEEDS, CUTS = WIDTH, WIDTH + HOLD  # both as 1 - gain, so that zero is at rest

@@ -105,6 +105,10 @@ class Patchbay:
         inserts = [(insert, _effect(insert)) for insert in strip.inserts if self.live or not insert.bypass]
         keys = [self.pre[insert.sidechain].latency for insert, _ in inserts if insert.sidechain is not None]
         signal = self._sum(strip.id, source, feeds, max(keys, default=0))
+        if self.live:  # rewiring fades the input too, so that a new delay line never starts with a jump
+            self.step(
+                self.unit((strip.id, "gate"), wiring.FADER, {"on": 1}, 0, strip.id), signal.address, signal.address
+            )
         for insert, effect in inserts:
             signal = self._insert(strip.id, insert, effect, signal)
         return signal

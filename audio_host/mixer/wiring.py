@@ -35,7 +35,7 @@ def _scale(params: int, state: int, audio: int, other: int, add: bool) -> None:
     starts = (gains[0], gains[1])
     if values[CHANGED]:
         values[CHANGED] = 0
-        gain, angle = values[ON] * amplitude(values[GAIN]) * math.sqrt(2), (values[PAN] + 1) * (math.pi / 4)
+        gain, angle = max(values[ON], 0) * amplitude(values[GAIN]) * math.sqrt(2), (values[PAN] + 1) * (math.pi / 4)
         gains[0], gains[1] = gain * math.cos(angle), gain * math.sin(angle)
         if not gains[2]:
             starts, gains[2] = (gains[0], gains[1]), 1

@@ -55,6 +55,8 @@ VOICE = layout(
     sostenuto="?",
 )
 
+CUE = layout(wave="i8", position="i8", step="i8", mask="i8")  # where a lane reads during one quantum
+
 # What a MIDI channel remembers. `sources` is indexed as modulators name their sources.
 CHANNEL = layout(
     sources=("f4", 256),
@@ -77,6 +79,7 @@ class Pool(NamedTuple):
     audio: Array  # [slot, side, two quanta]: a voice that starts inside one quantum reaches into the next
     generators: Array
     scratch: Array
+    cues: Array
     taps: Array  # [frame, lane]
     by_frame: Array
     by_voice: Array
@@ -92,6 +95,7 @@ def new_pool(rate: int, slots: int) -> Pool:
         zeros((slots, 2, 2 * QUANTUM)),
         zeros(gen.COUNT),
         zeros((SCRATCH_ROWS, WIDTH)),
+        zeros(WIDTH, CUE),
         zeros(QUANTUM * WIDTH, np.int64),
         zeros(QUANTUM * WIDTH),
         zeros(QUANTUM * WIDTH),

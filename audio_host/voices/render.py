@@ -72,7 +72,7 @@ def _control(rows: Array, scratch: Array, rate: float) -> Lanes:
     _put(rows, row.GLIDE, glide)
     pitch = _get(rows, row.PITCH) + glide + mod_env * _get(rows, row.MOD_ENV_TO_PITCH)
     pitch += mod_lfo * _get(rows, row.MOD_LFO_TO_PITCH) + vib_lfo * _get(rows, row.VIB_LFO_TO_PITCH)
-    _put(scratch, row.STEP, exp2(pitch))
+    _put(scratch, row.STEP, if_less(0, attack, exp2(pitch), 0))  # as in FluidSynth 2.3, the sample waits out a delay
 
     cutoff = _get(rows, row.CUTOFF) + mod_lfo * _get(rows, row.MOD_LFO_TO_CUTOFF)
     cutoff += mod_env * _get(rows, row.MOD_ENV_TO_CUTOFF)
@@ -81,40 +81,51 @@ def _control(rows: Array, scratch: Array, rate: float) -> Lanes:
 
 
 @inline
-def _gather_cycles(taps: Array, lane: int, voice: Row, step: int) -> None:
-    """From the table with the most harmonics that all lie below half the rate."""
-    level = min(max(math.ceil(LEVELS_PER_OCTAVE * (math.log2(step + 1) - FRACTION - 1)), 0), LEVELS - 1)
-    position, wave = voice.position, voice.wave + level * TABLE_BYTES
+def _cue(pool: Pool, voice: Row, lane: int) -> None:
+    """Note where the voice reads during this quantum, and move it on to the next."""
+    scratch, position, wave, mask = pool.scratch, voice.position, voice.wave, -1
+    step = np.int64(min(scratch[row.STEP, lane], CYCLE / 2 if voice.cyclic else MAX_STEP) * 2**FRACTION)
+    if voice.cyclic:  # from the table with the most harmonics that all lie below half the rate
+        level = min(max(math.ceil(LEVELS_PER_OCTAVE * (math.log2(step + 1) - FRACTION - 1)), 0), LEVELS - 1)
+        wave, mask = wave + level * TABLE_BYTES, CYCLE - 1
+    cue = pool.cues[lane]
+    cue.wave, cue.position, cue.step, cue.mask = wave, position, step, mask
+    scratch[row.STEP, lane] = (step & 2**FRACTION - 1) / 2**FRACTION
+    scratch[row.PHASE, lane] = (position & 2**FRACTION - 1) / 2**FRACTION
+    position += QUANTUM * step
+    if voice.cyclic:
+        position &= (CYCLE << FRACTION) - 1
+    elif position >= voice.end and voice.loop:
+        position = voice.end - voice.loop + (position - voice.end) % voice.loop
+    elif position >= voice.end:
+        scratch[row.ALIVE, lane] = 0
+    voice.position = position
+    for line in range(3):
+        prefetch(wave + 2 * (position >> FRACTION) + 64 * line)
+
+
+@inline
+def _copy_taps(taps: Array, lane: int, a: Row, b: Row, mask_a: int, mask_b: int) -> None:
+    """Two lanes at once, because two stores into one cache line take the time of one."""
+    wave_a, at_a, step_a, wave_b, at_b, step_b = a.wave, a.position, a.step, b.wave, b.position, b.step
     for frame in range(QUANTUM):
-        taps[np.uint64(frame * WIDTH + lane)] = word_at(wave + 2 * (position >> FRACTION & CYCLE - 1))
-        position += step
-    voice.position = position & (CYCLE << FRACTION) - 1
+        taps[np.uint64(frame * WIDTH + lane)] = word_at(wave_a + 2 * (at_a >> FRACTION & mask_a))
+        taps[np.uint64(frame * WIDTH + lane + 1)] = word_at(wave_b + 2 * (at_b >> FRACTION & mask_b))
+        at_a += step_a
+        at_b += step_b
 
 
 @inline
 def _gather(pool: Pool, first: int, count: int) -> None:
     """The one scalar pass: for each voice and frame, copy the word that holds its four taps."""
-    taps, scratch = pool.taps, pool.scratch
     for lane in range(count):
-        voice = pool.voices[first + lane]
-        position, wave = voice.position, voice.wave
-        step = np.int64(min(scratch[row.STEP, lane], CYCLE / 2 if voice.cyclic else MAX_STEP) * np.float32(2**FRACTION))
-        scratch[row.STEP, lane] = (step & 2**FRACTION - 1) / 2**FRACTION
-        scratch[row.PHASE, lane] = (position & 2**FRACTION - 1) / 2**FRACTION
-        if voice.cyclic:
-            _gather_cycles(taps, lane, voice, step)
-            continue
-        for frame in range(QUANTUM):
-            taps[np.uint64(frame * WIDTH + lane)] = word_at(wave + 2 * (position >> FRACTION))
-            position += step
-        if position >= voice.end:
-            if voice.loop:
-                position = voice.end - voice.loop + (position - voice.end) % voice.loop
-            else:
-                scratch[row.ALIVE, lane] = 0
-        voice.position = position
-        for line in range(3):
-            prefetch(wave + 2 * (position >> FRACTION) + 64 * line)
+        _cue(pool, pool.voices[first + lane], lane)
+    for lane in range(0, count, 2):
+        a, b = pool.cues[lane], pool.cues[min(lane + 1, count - 1)]
+        if a.mask & b.mask == -1:
+            _copy_taps(pool.taps, lane, a, b, -1, -1)
+        else:
+            _copy_taps(pool.taps, lane, a, b, a.mask, b.mask)
 
 
 @inline

@@ -9,7 +9,7 @@ from ninja import File, Router, Schema, UploadedFile
 from pydantic import BaseModel, Field
 
 from apps.accounts.auth import Request
-from apps.music import formats, records
+from apps.music import formats
 from apps.music.edits import AnyEdit
 from apps.music.edits.merging import AddTracksOf
 from apps.music.records import Name
@@ -21,15 +21,6 @@ from apps.projects.writing import Author
 router = Router()
 MAX_CATCH_UP = 500, 4 * 2**20  # changes and bytes, beyond which a snapshot is cheaper
 Key = Annotated[Name, Field(min_length=1, description="Sending the same key again changes nothing")]
-
-
-class Structure(BaseModel):
-    revision: int
-    head: records.Head
-    tracks: list[records.Track]
-    clips: list[records.Clip]
-    devices: list[records.Device]
-    automation: list[records.Automation]
 
 
 class Edits(BaseModel):
@@ -49,14 +40,6 @@ class Result(Schema):
     revision: int
     answer: str
     step_id: int | None
-
-
-@router.get("/{int:id}", response=Structure)
-def structure(request: Request, id: int) -> Structure:
-    """Everything but the notes and controller events, which `changes` carries."""
-    song, revision = store.load(Project.objects.open(request.auth, id))
-    parts = {kind.table: song.all(kind) for kind in records.PARTS}
-    return Structure.model_validate({"revision": revision, "head": song.head, "tracks": song.tracks, **parts})
 
 
 @router.get("/{int:id}/changes")

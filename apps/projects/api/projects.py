@@ -3,10 +3,11 @@ from datetime import datetime
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from ninja import File, Router, Schema, UploadedFile
+from pydantic import BaseModel
 
 from apps.accounts.auth import Request
 from apps.core.files import file_name
-from apps.music import formats
+from apps.music import formats, records
 from apps.music.edits.head import UpdateSong
 from apps.music.records import Name
 from apps.music.song import Song
@@ -33,6 +34,15 @@ class NewProject(Schema):
     title: Name = "Untitled"
 
 
+class Structure(BaseModel):
+    revision: int
+    head: records.Head
+    tracks: list[records.Track]
+    clips: list[records.Clip]
+    devices: list[records.Device]
+    automation: list[records.Automation]
+
+
 @router.get("", response=list[ProjectOut])
 def list_projects(request: Request, deleted: bool = False) -> list[Project]:
     return list(Project.objects.visible_to(request.auth, deleted))
@@ -47,6 +57,14 @@ def create_project(request: Request, new: NewProject) -> Project:
 def import_project(request: Request, file: File[UploadedFile]) -> dict[str, object]:
     song, remarks = formats.read_song(file.name or "", file.read(formats.MAX_BYTES + 1))
     return {"project": creation.create(Author(request.auth), song), "remarks": remarks}
+
+
+@router.get("/{int:id}", response=Structure)
+def structure(request: Request, id: int) -> Structure:
+    """Everything but the notes and controller events, which `changes` carries."""
+    song, revision = store.load(Project.objects.open(request.auth, id))
+    parts = {kind.table: song.all(kind) for kind in records.PARTS}
+    return Structure.model_validate({"revision": revision, "head": song.head, "tracks": song.tracks, **parts})
 
 
 @router.post("/{int:id}/duplicate", response=ProjectOut)

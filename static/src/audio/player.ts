@@ -61,7 +61,7 @@ export class Player {
   }
 
   /** Browsers let sound start only after a gesture. */
-  wake = () => void (this.context.state === "suspended" && this.context.resume())
+  wake = () => void (this.context.state === "suspended" && this.context.resume().catch(() => {})) // it may be closed first
 
   play() {
     this.origin = this.tick.value

@@ -52,7 +52,7 @@ function show(panel: Panel) {
 <template>
   <template v-if="song.isLoaded">
     <TopBar class="top" />
-    <main class="column" :data-pane="pane">
+    <main class="column" :aria-busy="editor.unsent.value > 0" :data-pane="pane">
       <TimelinePanel class="tracks" :style="{ flex: `${prefs.split} 1 0` }" />
       <div
         class="splitter"
