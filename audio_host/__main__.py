@@ -33,8 +33,7 @@ def serve(socket: ClientConnection, library: Library) -> None:
     send(status={"state": "ready"})
     playbacks: dict[str, Playback] = {}
     try:
-        for packed in socket:
-            message = msgpack.unpackb(packed)
+        for message in _messages(socket):
             listener = message["listener"]
             if message["data"]:
                 if listener not in playbacks:
@@ -45,6 +44,13 @@ def serve(socket: ClientConnection, library: Library) -> None:
     finally:
         for playback in playbacks.values():
             playback.close()
+
+
+def _messages(socket: ClientConnection) -> Iterator[dict[str, Any]]:
+    stream = msgpack.Unpacker(max_buffer_size=2**30)
+    for piece in socket:
+        stream.feed(piece)
+        yield from stream
 
 
 def fetch(server: str, headers: dict[str, str], hash: str) -> Iterator[bytes]:

@@ -26,9 +26,11 @@ def _feed(target: Array, location: int, quantum: int) -> None:
 
 @inline
 def _tap(target: Array, source: Array, peaks: Array) -> None:
+    peak = load(peaks, 0)
     for at in range(0, STEREO, WIDTH):
+        peak = lanes.higher(lanes.magnitude(load(source, at)), peak)
         store(target, at, load(source, at))
-        store(peaks, 0, lanes.higher(lanes.magnitude(load(source, at)), load(peaks, 0)))
+    store(peaks, 0, peak)
 
 
 @kernel

@@ -135,22 +135,6 @@ def rotated(_: Any, value: Any, places: Any) -> Any:
     return _LANES(value, places), lambda _, builder, __, values: builder.shuffle_vector(values[0], values[0], order)
 
 
-@intrinsic(prefer_literal=True)
-def delayed(_: Any, value: Any, places: Any) -> Any:
-    """Lane n takes the value of lane n - places, or zero. `places` must be a constant."""
-    count = places.literal_value
-    order, mask = (
-        _ints(*((lane - count) % WIDTH for lane in range(WIDTH))),
-        _FLOATS([float(n >= count) for n in range(WIDTH)]),
-    )
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        # A shuffle with zeros would become an expand instruction, which is several times slower on AMD.
-        return builder.fmul(builder.shuffle_vector(values[0], values[0], order), mask)
-
-    return _LANES(value, places), generate
-
-
 @intrinsic
 def lane(_: Any, value: Any, index: Any) -> Any:
     return types.float32(value, types.intp), lambda _, builder, __, values: builder.extract_element(*values)

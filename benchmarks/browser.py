@@ -128,7 +128,12 @@ def drawing(browser: Browser, server: Server, folder: Path) -> None:
             lambda n: mouse.wheel(20 if n < 75 else -20, 12 if n % 50 < 25 else -12),
         )
 
-    studio.press("n", "z")
+    studio.press("z")
+    mouse.move(*studio.clip(30, 3))
+    frames(browser, page, "timeline, the whole song, scrolling", lambda n: mouse.wheel(0, 15))
+    studio.press("Space")
+    frames(browser, page, "the same while playing", lambda n: mouse.wheel(0, -15))
+    studio.press("Space", "n", "z")
     mouse.move(*studio.note(8, 66))
     keyboard.down("Alt")
     for _ in range(8):

@@ -159,6 +159,15 @@ def test_audio_flows_only_on_credit_and_comes_back_when_the_host_is_killed(serve
             receive(link, type="host", state="absent")
 
 
+def test_a_song_too_large_for_one_socket_message_plays_and_is_followed(server):
+    id = server.post("/api/projects", title="Large")["id"]
+    with server.socket(f"/ws/projects/{id}") as feed:
+        server.edit(id, {"op": "add_track"}, {"op": "write_score", "track_id": 1, "score": "1-1200: C4/64x64"})
+        assert receive(feed, number=2) == {"number": 2}
+    with server.socket(f"/ws/projects/{id}/audio") as link:
+        receive(link, type="host", state="ready")
+
+
 @asynccontextmanager
 async def mcp_client(folder):
     async with mcp.Client(

@@ -22,6 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 WATCH_SECONDS = 0.5
 REFUSED = 4403
+MAX_MESSAGE = 2**18  # bytes; daphne closes a socket over a message of a megabyte, in either direction
 
 # The in-memory channel layer wakes its readers only from their own loop, so hints are sent from the sockets' loop.
 _loop: asyncio.AbstractEventLoop | None = None
@@ -37,8 +38,9 @@ def _group(model: type[models.Model], id: int) -> str:
 
 
 def publish(record: models.Model, number: int, **payload: Any) -> None:
-    """Once the transaction commits, tell the record's followers its new number and, if given, what changed."""
-    message = {"type": "hint", "number": number, "data": msgpack.packb({"number": number, **payload})}
+    """Once the transaction commits, tell the record's followers its new number and, if that is small, what changed."""
+    data = msgpack.packb({"number": number, **payload})
+    message = {"type": "hint", "number": number, "data": data if len(data) <= MAX_MESSAGE else None}
     transaction.on_commit(partial(_send, _group(type(record), record.pk), message))
 
 

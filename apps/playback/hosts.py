@@ -6,7 +6,7 @@ import msgpack
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from apps.accounts.models import Token
-from apps.core.live import REFUSED, in_thread
+from apps.core.live import MAX_MESSAGE, REFUSED, in_thread
 
 HOSTS, LISTENERS = "hosts", "listeners"
 
@@ -45,4 +45,6 @@ class HostLink(AsyncWebsocketConsumer):
     async def listener_data(self, message: dict[str, Any]) -> None:
         """No data means that the listener has left."""
         (self.listeners.add if message["data"] else self.listeners.discard)(message["listener"])
-        await self.send(bytes_data=msgpack.packb({"listener": message["listener"], "data": message["data"]}))
+        packed = msgpack.packb({"listener": message["listener"], "data": message["data"]})
+        for start in range(0, len(packed), MAX_MESSAGE):  # the host reads these as one stream
+            await self.send(bytes_data=packed[start : start + MAX_MESSAGE])

@@ -1,9 +1,11 @@
 """The song that a new account finds."""
 
 from apps.music.edits.head import SetMarker, SetTempo
+from apps.music.edits.mixing import AddDevice, SetSend, UpdateDevice
 from apps.music.edits.notes import WriteScore
 from apps.music.edits.tracks import AddTrack, UpdateTrack
 from apps.music.instruments import SOUNDS
+from apps.music.records import MASTER, REVERB, Device, Send
 from apps.music.song import Song
 
 SECTIONS = {1: "Intro", 5: "Verse", 13: "Lift", 17: "Chorus", 25: "Bridge", 29: "Last chorus", 37: "Outro"}
@@ -105,14 +107,30 @@ MELODY = """
 35: v104 G5/4 Bb5/8 D6/4 C6/8 Bb5/4 | G5/2 r/8 F5 Eb5 D5 | v90 C5*6
 39: v70 r/4 G4/8 Ab4 C5/4 Eb5 | D5/1
 """
-# name, sound, gain, pan, score
-PARTS = [
-    ("Bass", "Finger Bass", 0, 0, BASS),
-    ("Drums", "Standard Drums", 0, 0, DRUMS),
-    ("Keys", "Electric Piano", 0, -0.2, KEYS),
-    ("Strings", "Strings", 0, 0, STRINGS),
-    ("Guitar", "Clean Guitar", 0, 0.45, GUITAR),
-    ("Melody", "Flute", 0, 0, MELODY),
+# name, sound, gain, pan, reverb, effects, score
+PARTS: list[tuple[str, str, float, float, float, dict[str, dict[str, float]], str]] = [
+    ("Bass", "Finger Bass", 0.5, 0, -96, {"compressor": {"threshold": -22, "attack": 15, "makeup": 2}}, BASS),
+    (
+        "Drums",
+        "Standard Drums",
+        3,
+        0,
+        -17,
+        {"eq": {"low_freq": 80, "low_gain": 2, "band1_freq": 380, "band1_gain": -2.5}},
+        DRUMS,
+    ),
+    (
+        "Keys",
+        "Electric Piano",
+        -0.5,
+        -0.2,
+        -11,
+        {"eq": {"low_cut": 110, "band1_gain": -2, "band3_gain": 2}, "chorus": {"mix": 30}},
+        KEYS,
+    ),
+    ("Strings", "Strings", -1, 0, -5, {"eq": {"low_cut": 140}}, STRINGS),
+    ("Guitar", "Clean Guitar", 1, 0.45, -10, {"eq": {"low_cut": 180}, "delay": {"spread": 1, "mix": 22}}, GUITAR),
+    ("Melody", "Flute", 1, 0, -7, {"delay": {"time": 7, "feedback": 25, "mix": 14}}, MELODY),
 ]
 
 
@@ -124,8 +142,12 @@ def demo_song() -> Song:
         SetMarker(lane="sections", tick=song.meter.bar(bar).start, text=text).apply(song)
     for bar, text in enumerate(CHORDS, 1):
         SetMarker(lane="chords", tick=song.meter.bar(bar).start, text=text).apply(song)
-    for name, sound, gain, pan, score in PARTS:
-        track = AddTrack(name=name, instrument=SOUNDS[sound]).add(song)
-        UpdateTrack(track_id=track.id, gain=gain, pan=pan).apply(song)
-        WriteScore(track_id=track.id, score=score).apply(song)
+    for name, sound, gain, pan, reverb, effects, score in PARTS:
+        id = AddTrack(name=name, instrument=SOUNDS[sound]).add(song).id
+        UpdateTrack(track_id=id, gain=gain, pan=pan).apply(song)
+        SetSend(track_id=id, bus_id=REVERB, send=Send(gain=reverb) if reverb > -96 else None).apply(song)
+        for effect, params in effects.items():
+            AddDevice(track_id=id, effect=effect, params=params).apply(song)
+        WriteScore(track_id=id, score=score).apply(song)
+    UpdateDevice(device_id=song.all(Device, MASTER)[0].id, params={"gain": 5}).apply(song)
     return song

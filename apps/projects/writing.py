@@ -18,7 +18,6 @@ from apps.projects import assets, guards, soundness, store
 from apps.projects.guards import Scope
 from apps.projects.models import Change, Project, Step
 
-MAX_HINT = 256_000  # bytes; followers fetch a larger patch themselves
 Work = tuple[str, Callable[[], Step]]  # an answer, and how to get the step that the change belongs to
 
 
@@ -95,7 +94,7 @@ def transact(
             patch=packed,
             answer=answer,
         )
-        live.publish(project, project.revision, **({"patch": packed} if len(packed) <= MAX_HINT else {}))
+        live.publish(project, project.revision, patch=packed)
         return Outcome(project.revision, answer, patch, step.id)
 
 

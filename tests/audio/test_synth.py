@@ -14,7 +14,7 @@ PHRASES = {
     "Pluck": [(n / 4, 0.2, (60, 67, 72, 75)[n % 4], 100) for n in range(16)],
     "Keys": [(n, 0.9, key, 100) for n in range(4) for key in (55, 60, 63)],
 }
-MATCHED = -22  # LUFS
+MATCHED = -25  # LUFS, about that of the factory bank's instruments
 
 
 def loudness_of(name):

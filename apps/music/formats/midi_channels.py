@@ -1,6 +1,7 @@
 """One MIDI channel's messages, turned into notes, events and an instrument."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,7 +30,7 @@ class Channel:
     first: int | None = None  # the bank and program of the first note
     patch: int | None = None
 
-    def read(self, messages: list[list[int]], end: int) -> None:
+    def read(self, messages: Iterable[tuple[int, ...]], end: int) -> None:
         stray = (-1, -1)
         for tick, status, key, value in messages:
             if status == NOTE_ON and value:

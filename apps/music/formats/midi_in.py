@@ -122,7 +122,7 @@ def _read_tracks(
     shared = Counter(chunk for chunk, *_ in parts)
     for chunk, address, own in sorted(parts, key=lambda part: part[:2]):
         channel = Channel(drums.get(address, address % 16 == DRUM_CHANNEL), standard)
-        channel.read(own[:, [0, 2, 3, 4]].tolist(), end)
+        channel.read(zip(*own[:, [0, 2, 3, 4]].T.tolist(), strict=True), end)
         sound = channel.instrument
         name = (shared[chunk] == 1 and names.get(chunk)) or sound_name(sound.bank, sound.program)
         track = AddTrack(name=name, instrument=sound).add(song)

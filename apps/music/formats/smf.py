@@ -1,6 +1,7 @@
 """The bytes of a Standard MIDI File, read as leniently as players read them."""
 
 import struct
+from array import array
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -15,7 +16,8 @@ SYSTEM_SIZES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 
 @dataclass
 class Chunk:
-    messages: list[int] = field(default_factory=list)  # five numbers each: tick, port, status and two data bytes
+    # Five numbers each: tick, port, status and two data bytes. A list would make the garbage collector crawl.
+    messages: "array[int]" = field(default_factory=lambda: array("q"))
     extras: list[tuple[int, int, int, bytes]] = field(default_factory=list)  # tick, port, meta type or SYSEX, data
     end: int = 0
 
@@ -81,7 +83,7 @@ def _chunk(data: bytes, dropped: Counter[str], room: int) -> tuple[Chunk, int | 
                 elif not status:
                     raise MusicError("The MIDI file is damaged: a track starts with data that has no status byte.")
                 wide = not 0xC0 <= status < 0xE0
-                chunk.messages += tick, port, status, data[at] & 0x7F, data[at + 1] & 0x7F if wide else 0
+                chunk.messages.extend((tick, port, status, data[at] & 0x7F, data[at + 1] & 0x7F if wide else 0))
                 at += 1 + wide
             elif byte in (META, SYSEX, 0xF7):
                 kind = data[at + 1] & 0x7F if byte == META else SYSEX

@@ -96,7 +96,8 @@ export class Player {
   private start(playing = this.isPlaying.value) {
     this.isPlaying.value = playing
     this.marks = []
-    this.levels.value = undefined
+    // The loudness of what was just played stays to be read.
+    this.levels.value = this.levels.value && !playing ? { ...this.levels.value, strips: [] } : undefined
     this.worker.postMessage({ type: "start", epoch: ++this.epoch, tick: this.tick.value, playing, credit: this.window })
   }
 

@@ -1,22 +1,32 @@
 <script setup lang="ts">
-import { computed, ref, watch } from "vue"
+import { computed, onMounted, onUnmounted, ref, useTemplateRef, watch } from "vue"
 import { t } from "@/i18n"
 import { useStudio } from "../studio"
 
-const { trackId } = defineProps<{ trackId: number; withMark?: boolean }>()
+const RANGE = 60 // dB
+const { trackId, withMark } = defineProps<{ trackId: number; withMark?: boolean }>()
 const { player } = useStudio()
-const levels = computed(() => player.levels.value?.strips.find(([id]) => id === trackId))
+const meter = useTemplateRef("meter")
+const isInView = ref(false)
 const hasClipped = ref(false)
-const RANGE = 60
+const observer = new IntersectionObserver((entries) => (isInView.value = entries.at(-1)!.isIntersecting))
+const own = computed(() =>
+  isInView.value || withMark ? player.levels.value?.strips.find(([id]) => id === trackId) : undefined,
+)
+const peak = computed(() => (own.value ? Math.max(own.value[1], own.value[3]) : 0))
+// A meter that is silent or out of view costs nothing.
+const levels = computed(() => (isInView.value && peak.value > 10 ** (-RANGE / 20) ? own.value : undefined))
 
 /** How much of the meter an amplitude leaves dark. */
 const dark = (amplitude = 0) => `scaleY(${Math.min(1, Math.max(0, (-20 * Math.log10(amplitude)) / RANGE))})`
 
-watch(levels, (now) => (hasClipped.value ||= !!now && Math.max(now[1], now[3]) > 1))
+watch(peak, (now) => (hasClipped.value ||= now > 1))
+onMounted(() => observer.observe(meter.value!))
+onUnmounted(() => observer.disconnect())
 </script>
 
 <template>
-  <div class="meter">
+  <div ref="meter" class="meter">
     <button
       v-if="withMark"
       :class="{ lit: hasClipped }"

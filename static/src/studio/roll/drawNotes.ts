@@ -2,6 +2,7 @@ import { t } from "@/i18n"
 import { isBlack, pitchName, scaleAt, scaleOf } from "@/song/pitches"
 import { eachNote, playedBy } from "@/song/played"
 import { articulationOf, ID, LENGTH, pitchOf, START, velocityOf } from "@/song/rows"
+import { QUARTER } from "@/song/time"
 import { isDrums } from "@/song/types"
 import { palette } from "@/ui/theme"
 import { GRIDS } from "../grids"
@@ -16,7 +17,7 @@ const MOST_LABELS = 400
 export function drawRoll(context: Context, roll: Roll, width: number, height: number) {
   drawKeys(context, roll, width, height)
   drawGrid(context, roll.view, roll.song.bars, GRIDS[roll.prefs.noteGrid], height)
-  if (roll.prefs.ghosts && !isDrums(roll.track.value)) drawGhosts(context, roll)
+  if (roll.prefs.ghosts && roll.view.scale * QUARTER > 5 && !isDrums(roll.track.value)) drawGhosts(context, roll)
   drawNotes(context, roll, height)
   drawMarquee(context, roll.marquee.value)
 }
