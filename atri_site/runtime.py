@@ -11,6 +11,7 @@ import webbrowser
 from typing import Any
 
 import click
+import ifaddr
 from daphne.server import Server
 from django.conf import settings
 from filelock import FileLock, Timeout
@@ -69,11 +70,13 @@ def work() -> None:
 
 
 def lan_names() -> list[str]:
-    """This machine's address on its network, then its names."""
-    names = [socket.gethostname(), f"{socket.gethostname()}.local"]
-    with socket.socket(type=socket.SOCK_DGRAM) as probe:
-        # Connecting a datagram socket sends nothing: it only picks the route. The address is reserved for examples.
-        return names if probe.connect_ex(("192.0.2.1", 9)) else [probe.getsockname()[0], *names]
+    """This machine's addresses on its networks, then its names."""
+    addresses = [str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    return [
+        *(ip for ip in addresses if not ip.startswith("127.")),
+        socket.gethostname(),
+        f"{socket.gethostname()}.local",
+    ]
 
 
 def serve(port: int, lan: bool, browser: bool) -> None:

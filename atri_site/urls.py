@@ -14,7 +14,7 @@ urlpatterns = [
     path("health", views.health),
     path("api/", api.urls),
     path("admin/", admin.site.urls),
-    re_path(r"^(?:|setup|studio/\d+)$", views.page),
+    re_path(r"^(?:|setup|projects|studio/\d+)$", views.page),
 ]
 sockets = [
     path("ws/projects/<int:id>", SongFeed.as_asgi()),

@@ -162,6 +162,13 @@ def test_two_browsers_stay_identical_and_edits_outlast_a_lost_connection(open_pa
         wait_for_sound(one.page)
 
 
+def test_a_refusal_is_shown_in_the_persons_language(server, open_page):
+    page = open_page(server, locale="zh-CN")
+    page.goto(f"/studio/{server.post('/api/projects')['id']}")
+    page.get_by_role("button", name="撤销").click()
+    expect(page.get_by_text("没有可撤销或重做的步骤。")).to_be_visible()
+
+
 CLIPPED = """() => [...document.querySelectorAll('header button, nav button, .bar button, header a')].filter((element) => {
   const box = element.getBoundingClientRect()
   if (!box.width || element.closest('.rack')) return false
@@ -178,6 +185,7 @@ def test_every_view_fits_and_axe_finds_no_serious_fault(server, open_page, width
     page.add_init_script(f"localStorage['atri.theme'] = '\"{theme}\"'\n{AXE.read_text()}")
 
     def inspect():
+        page.locator("#app main").wait_for(state="attached")
         page.wait_for_timeout(400)
         faults = [
             fault for fault in page.evaluate("axe.run()")["violations"] if fault["impact"] in ("serious", "critical")

@@ -2,6 +2,7 @@
 import { reactive, ref } from "vue"
 import { api, data } from "@/api/client"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import logo from "@/ui/logo.svg"
 import { account } from "./account"
 import AccountMenu from "./AccountMenu.vue"
@@ -43,7 +44,7 @@ async function submit() {
             required
           />
         </label>
-        <p v-if="error" role="alert" class="bad">{{ error }}</p>
+        <p v-if="error" role="alert" class="bad">{{ inOwnLanguage(error) }}</p>
         <button class="primary">{{ t(isSetup ? "account.create" : "account.signIn") }}</button>
       </template>
     </form>

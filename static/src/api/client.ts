@@ -1,5 +1,5 @@
 import createClient from "openapi-fetch"
-import { t } from "@/i18n"
+import { language, t } from "@/i18n"
 import type { components, paths } from "./schema"
 
 export type Schemas = components["schemas"]
@@ -18,6 +18,7 @@ export const api = createClient<paths>()
 api.use({
   onRequest({ request }) {
     request.headers.set("X-CSRFToken", /atri_csrf=(\w+)/.exec(document.cookie)?.[1] ?? "")
+    request.headers.set("Accept-Language", language.value)
   },
   onResponse({ response }) {
     if (response.status === 401) location.reload()

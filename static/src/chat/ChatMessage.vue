@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import type { Message } from "./conversation"
 import { toHtml } from "./markdown"
 import ToolCard from "./ToolCard.vue"
@@ -13,7 +14,8 @@ defineProps<{ message: Message }>()
       <summary>{{ t("chat.thinking") }}</summary>
       <p class="words">{{ message.thinking }}</p>
     </details>
-    <p v-if="message.role !== 'assistant'" class="words">{{ message.text }}</p>
+    <p v-if="message.role === 'user'" class="words">{{ message.text }}</p>
+    <p v-else-if="message.role === 'notice'" class="words">{{ inOwnLanguage(message.text) }}</p>
     <div v-else-if="message.text" class="prose" v-html="toHtml(message.text)" />
     <ToolCard v-for="call in message.calls" :key="call.id" :call="call" />
   </article>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { defineAsyncComponent, onUnmounted, provide, ref } from "vue"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import { go } from "@/route"
 import { clamp, drag } from "@/ui/drag"
 import { onKey } from "./keyboard"
@@ -108,7 +109,7 @@ function show(panel: Panel) {
     <KeySheet v-if="showsKeys" @close="showsKeys = false" />
   </template>
   <main v-else-if="failure" class="empty">
-    <p>{{ failure }}</p>
+    <p>{{ inOwnLanguage(failure) }}</p>
     <button class="primary" @click="go('/projects')">{{ t("projects.all") }}</button>
   </main>
 </template>
@@ -161,6 +162,10 @@ nav button {
   .tracks,
   .panel {
     flex: 1 !important;
+  }
+  .panel > .bar {
+    justify-content: space-between;
+    gap: 0;
   }
 }
 </style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { X } from "@lucide/vue"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import IconButton from "./IconButton.vue"
 import { toasts } from "./toasts"
 </script>
@@ -8,7 +9,7 @@ import { toasts } from "./toasts"
 <template>
   <div class="toasts" role="status">
     <div v-for="[text, { isError }] in toasts" :key="text" class="row" :class="{ error: isError }">
-      <span class="grow">{{ text }}</span>
+      <span class="grow">{{ inOwnLanguage(text) }}</span>
       <IconButton :icon="X" :label="t('action.close')" @click="toasts.delete(text)" />
     </div>
   </div>

@@ -55,7 +55,7 @@ async function listenTo({ target }: Event) {
     </header>
     <div class="body">
       <SceneCanvas v-if="device.effect === 'eq'" :scene="curve" :label="t('rack.curve')" class="curve" />
-      <div class="controls" :style="{ '--columns': Math.max(2, Math.ceil(targets.length / 3)) }">
+      <div class="controls" :class="device.effect" :style="{ '--columns': Math.max(2, Math.ceil(targets.length / 3)) }">
         <ParamControl v-for="target in targets" :key="target.param.name" :target="target" named />
         <label v-if="listens" class="column small dim">
           {{ t("rack.sidechain") }}
@@ -91,5 +91,11 @@ label {
 }
 select {
   color: var(--text);
+}
+@media (min-width: 761px) {
+  .eq {
+    grid-auto-flow: column;
+    grid-template-rows: repeat(3, auto);
+  }
 }
 </style>

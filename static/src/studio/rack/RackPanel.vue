@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { Plus } from "@lucide/vue"
-import { computed } from "vue"
+import { computed, nextTick } from "vue"
 import { t } from "@/i18n"
+import { newRecords } from "@/song/song"
 import type { Track } from "@/song/types"
 import { openMenu } from "@/ui/menu"
 import ParamControl from "../ParamControl.vue"
@@ -14,14 +15,20 @@ const { track } = defineProps<{ track: Track }>()
 const studio = useStudio()
 const synth = computed(() => synthTargets(studio, track))
 
+async function insert(effect: string) {
+  const patch = await studio.editor.edit({ op: "add_device", track_id: track.id, effect })
+  await nextTick()
+  if (patch)
+    document
+      .getElementById(`device-${newRecords(patch, "devices")[0]}`)
+      ?.scrollIntoView({ block: "nearest", inline: "center" })
+}
+
 function add(event: MouseEvent) {
   const effects = studio.catalog.value?.effects ?? []
   openMenu(
     event,
-    effects.map(({ name }) => ({
-      label: effectName(name),
-      run: () => studio.editor.edit({ op: "add_device", track_id: track.id, effect: name }),
-    })),
+    effects.map(({ name }) => ({ label: effectName(name), run: () => insert(name) })),
   )
 }
 </script>
@@ -39,7 +46,12 @@ function add(event: MouseEvent) {
         </div>
       </div>
     </section>
-    <DeviceCard v-for="device in studio.song.devicesOf(track.id)" :key="device.id" :device="device" />
+    <DeviceCard
+      v-for="device in studio.song.devicesOf(track.id)"
+      :id="`device-${device.id}`"
+      :key="device.id"
+      :device="device"
+    />
     <button class="add dim" aria-haspopup="menu" @click="add"><Plus :size="15" />{{ t("rack.add") }}</button>
   </div>
 </template>
@@ -52,8 +64,16 @@ function add(event: MouseEvent) {
   overflow-x: auto;
 }
 .add {
+  position: sticky;
+  right: 0;
+  flex-direction: column;
+  width: 64px;
   height: auto;
-  padding: 12px 18px;
+  padding: 12px 4px;
+  background: var(--back);
+  box-shadow: 8px 0 0 8px var(--back);
+  font-size: 12px;
+  white-space: normal;
   border: 1px dashed var(--strong);
   border-radius: 8px;
 }
@@ -94,6 +114,10 @@ function add(event: MouseEvent) {
 @media (max-width: 760px) {
   .rack {
     flex-direction: column;
+  }
+  .add {
+    width: auto;
+    box-shadow: none;
   }
   .rack :deep(.browser) {
     width: auto;

@@ -2,7 +2,8 @@
 import { FolderOpen } from "@lucide/vue"
 import { computed, onMounted, ref, useTemplateRef, watchEffect } from "vue"
 import { api, data, newKey, type Schemas } from "@/api/client"
-import { t, te } from "@/i18n"
+import { language, t, te } from "@/i18n"
+import chinese from "@/i18n/zhSounds"
 import type { Instrument, Track } from "@/song/types"
 import IconButton from "@/ui/IconButton.vue"
 import { pickFile } from "@/ui/prompt"
@@ -21,6 +22,7 @@ const group = newKey() // trying one sound after another is a single undo step
 
 const idOf = (sound: Instrument | null) =>
   sound?.kind === "sampler" ? `${sound.soundfont?.hash} ${sound.bank} ${sound.program}` : sound?.preset
+const soundName = ({ name }: Sound) => (language.value === "zh-CN" && chinese[name]) || name
 const familyName = ({ family }: Sound) => (te(`family.${family}`) ? t(`family.${family}`) : family)
 const sounds = computed(() => [...own.value, ...(catalog.value?.sounds ?? [])])
 const found = computed(() =>
@@ -28,7 +30,9 @@ const found = computed(() =>
     search.value
       .toLowerCase()
       .split(/\s+/)
-      .every((word) => `${sound.name} ${sound.family} ${familyName(sound)}`.toLowerCase().includes(word)),
+      .every((word) =>
+        `${sound.name} ${soundName(sound)} ${sound.family} ${familyName(sound)}`.toLowerCase().includes(word),
+      ),
   ),
 )
 const chosen = computed(() => found.value.findIndex(({ instrument }) => idOf(instrument) === idOf(track.instrument)))
@@ -49,9 +53,15 @@ onMounted(() => showChosen("center"))
 
 async function choose(sound?: Sound) {
   if (!sound) return
-  const { instrument, name, family } = sound
-  const isUnnamed = /^Track \d+$/.test(track.name) || sounds.value.some((each) => each.name === track.name)
-  await editor.adjust(group, { op: "update_track", track_id: track.id, instrument, name: isUnnamed ? name : undefined })
+  const { instrument, family } = sound
+  const isUnnamed =
+    /^Track \d+$/.test(track.name) || sounds.value.some((each) => [each.name, soundName(each)].includes(track.name))
+  await editor.adjust(group, {
+    op: "update_track",
+    track_id: track.id,
+    instrument,
+    name: isUnnamed ? soundName(sound) : undefined,
+  })
   showChosen("nearest")
   if (player.isPlaying.value) return
   const keys = family === "Drums" ? [36, 42, 38, 46] : family.includes("Bass") ? [36, 43, 48] : [60, 64, 67]
@@ -99,7 +109,7 @@ async function choose(sound?: Sound) {
         :aria-selected="index === chosen"
         @click="choose(sound)"
       >
-        <span class="grow clipped">{{ sound.name }}</span>
+        <span class="grow clipped">{{ soundName(sound) }}</span>
         <span class="dim small clipped family">{{ familyName(sound) }}</span>
       </div>
     </div>

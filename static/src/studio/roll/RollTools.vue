@@ -81,4 +81,9 @@ output {
     display: none;
   }
 }
+@container (max-width: 420px) {
+  .divider {
+    display: none;
+  }
+}
 </style>

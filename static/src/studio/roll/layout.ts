@@ -73,6 +73,7 @@ export function layOut(studio: Studio) {
     const [low, high] = pitches.length
       ? [pitches[Math.floor(pitches.length * 0.02)], pitches[Math.floor(pitches.length * 0.98)]]
       : [homePitch(), homePitch()]
+    state.keyHeight = Math.min(state.keyHeight, Math.max(10, Math.floor(height.value / (high - low + 2))))
     scrollTo((127.5 - (low + high) / 2) * state.keyHeight - height.value / 2)
   }
 

@@ -55,7 +55,7 @@ function reorder(press: PointerEvent) {
         @click="openTrackMenu(studio, track, $event)"
       />
     </div>
-    <ParamControl v-if="track.id > 0" :target="stripTarget(track, 'gain')" look="slider" />
+    <ParamControl v-if="track.id > 0" :target="stripTarget(track, 'gain')" look="slider" class="level" />
     <LevelMeter :track-id="track.id" class="meter" />
   </div>
 </template>
@@ -100,5 +100,17 @@ function reorder(press: PointerEvent) {
   position: absolute;
   inset: 3px 3px 3px auto;
   width: 5px;
+}
+@media (max-width: 760px) {
+  .header:has(.level) > .row {
+    flex-wrap: wrap;
+    gap: 0 8px;
+  }
+  .header:has(.level) .name {
+    flex-basis: 100%;
+  }
+  .header .level {
+    display: none;
+  }
 }
 </style>

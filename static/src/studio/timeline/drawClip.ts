@@ -43,7 +43,9 @@ export function drawClip(
     y + TITLE / 2 + 0.5,
     right - Math.max(left, 0) - 6,
   )
-  if (clip.loop) for (const [start] of [...passes(clip)].slice(1)) context.fillRect(x(start) - 1, y + 7, 1, height - 7)
+  if (clip.loop)
+    for (const [start] of [...passes(clip)].slice(1))
+      context.fillRect(x(start) - 1, y + TITLE - 2, 1, height - TITLE + 2)
   context.strokeStyle = palette.value.text
   if (isSelected) context.strokeRect(left + 0.5, y + 0.5, width - 1, height - 1)
 }
