@@ -190,7 +190,8 @@ class Engine:
         """While stopped, only controllers are chased: every note counts as one that has been heard."""
         if not self.playing:
             known = parts.sounding(list(self.current.events.values())[index], self.position)
-        sequencer.chase(self.pool, self.current.plan.parts, index, self.position, int(self._transport["clock"]), known)
+        now = int(self._transport["clock"])
+        sequencer.chase(self.pool, self.current.plan.parts, index, self.position, now, known, self.playing)
 
 
 def interleaved(quanta: Array) -> Array:

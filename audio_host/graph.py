@@ -48,7 +48,7 @@ def _sequence(plan: Plan, pool: Pool, transport: Row) -> None:
         if transport.position == transport.loop_end:
             transport.position = transport.entered = transport.loop_start
             for index in range(len(plan.parts)):
-                sequencer.chase(pool, plan.parts, index, transport.position, now + frames, view(0, 0, EVENT))
+                sequencer.chase(pool, plan.parts, index, transport.position, now + frames, view(0, 0, EVENT), True)
 
 
 @inline

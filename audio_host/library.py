@@ -52,6 +52,7 @@ class Library:
         if not self.cache.find(name := f"{file.hash}-{rate}"):
             from audio_host.soundfiles import decode  # PyAV is slow to import
 
+            self.cache.make_room(0)
             with self.cache.storing(name) as decoded:
                 for block in decode(self.path(file), file.name, rate):
                     decoded.write(block.tobytes())

@@ -39,7 +39,7 @@ def _is_same(event: Row, id: int, key: int, sound: int) -> bool:
 
 
 @entry
-def chase(pool: Pool, parts: Array, index: int, position: int, now: int, known: Array) -> None:
+def chase(pool: Pool, parts: Array, index: int, position: int, now: int, known: Array, playing: bool) -> None:
     """Make a track sound as if it had played up to `position`. Its `known` notes are already sounding."""
     part = parts[index]
     events, own = view(part.events, part.count, EVENT), pool.channels[part.slot]
@@ -51,6 +51,8 @@ def chase(pool: Pool, parts: Array, index: int, position: int, now: int, known: 
     for event in past:
         if event.kind >= 0:
             channel.remember(own, event.kind, event.value)
+    if not playing:  # nothing would lift the pedals again
+        own.sources[notes.PEDAL] = own.sources[notes.SOSTENUTO] = 0
     for voice in pool.voices[: pool.used[0]]:
         if voice.slot == part.slot and voice.note > 0:
             voice.off_at = min(voice.off_at, now)

@@ -1,6 +1,7 @@
 """Applying a recorded patch to a song that may have moved on: the basis of undo, redo, versions and candidates."""
 
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def _replay_rows(song: Song, patch: Patch) -> set[Key]:
 
 
 def _orphans(song: Song, patch: Patch) -> set[Key]:
-    """Whatever the patch would leave without the track, clip or device that it stands on."""
+    """Whatever the patch would leave without the track, clip or device that it stands on, and lanes that it would double."""
     orphans: set[Key] = set()
     for change in patch.records:
         record = song.find(TABLES[change.table], change.id)
@@ -59,6 +60,10 @@ def _orphans(song: Song, patch: Patch) -> set[Key]:
             orphans |= _dependants(song, change)
         elif isinstance(record, Part | Track):
             orphans |= {(kind.table, id) for kind, id in _needs(record) if not song.find(kind, id)}
+        if isinstance(record, Automation):
+            lanes = song.all(Automation, record.track_id)
+            twins = [lane for lane in lanes if (lane.device_id, lane.param) == (record.device_id, record.param)]
+            orphans |= {(lane.table, lane.id) for lane in twins if lane.id != record.id}
     return orphans
 
 
@@ -91,3 +96,15 @@ def newly_hidden(song: Song) -> set[Key]:
                 lost = np.setdiff1d(visible(song, old, kind)["id"], visible(song, clip, kind)["id"])
                 hidden.update((kind, id) for id in lost.tolist())
     return hidden
+
+
+def reshapes(later: Patch, restored: Patch) -> bool:
+    """Whether a later patch cut or joined a clip so that the restored rows would be hidden or out of place."""
+    clips = [change for change in later.records if change.table == Clip.table]
+    for change, rows in product(clips, restored.rows):
+        if change.id == rows.clip_id and change.before and change.after and len(rows.added):
+            old, new = Clip.model_validate(change.before), Clip.model_validate(change.after)
+            cut_off = packed.starting(rows.added, new.offset + new.length, old.offset + old.length)
+            if (cut_off.any() and not new.loop) or (old.start == new.start and old.offset != new.offset):
+                return True
+    return False

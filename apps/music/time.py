@@ -89,8 +89,8 @@ class MeterMap:
         return np.take(self.numbers, parts) + (ticks - np.take(self.starts, parts)) // np.take(self.lengths, parts)
 
     def edges_at(self, ticks: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The start and end of each tick's bar."""
-        parts = np.searchsorted(self.starts, ticks, "right") - 1
+        """The start and end of each tick's bar. The first meter also counts backwards from the start."""
+        parts = np.searchsorted(self.starts, ticks.clip(0), "right") - 1
         lengths = np.take(self.lengths, parts)
         starts = ticks - (ticks - np.take(self.starts, parts)) % lengths
         return starts, np.minimum(starts + lengths, np.take([*self.starts[1:], 2 * MAX_TICK], parts))
@@ -134,6 +134,10 @@ class TempoMap:
 
     def seconds_at(self, ticks: ArrayLike) -> NDArray[np.float64]:
         return np.interp(np.asarray(ticks, np.float64), self.ticks, self.seconds)
+
+    def tick_seconds(self, tick: int) -> float:
+        """How long one tick lasts there."""
+        return 60 / QUARTER / float(self.bpms[np.searchsorted(self.ticks, tick, "right") - 1])
 
     def tick_at(self, seconds: float) -> int:
         return round(float(np.interp(seconds, self.seconds, self.ticks)))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from apps.music import rows as packed
 from apps.music.errors import MusicError
 from apps.music.records import Clip, Track
-from apps.music.rows import DTYPES, MAX_ROWS, RowKind, Rows
+from apps.music.rows import DTYPES, MAX_ROWS, SUSTAIN, RowKind, Rows
 from apps.music.song import Range, Song
 from apps.music.time import MAX_TICK, QUARTER
 
@@ -60,6 +60,20 @@ def read(song: Song, track_id: int, kind: RowKind, span: Range = EVERYWHERE) -> 
     """What a track plays that starts in a span. The repeats of a looped note share its id."""
     parts = [visible(song, clip, kind, span) for clip in note_clips(song, track_id, span)]
     return parts[0] if len(parts) == 1 else packed.in_order(packed.join(kind, parts))
+
+
+def performed(song: Song, track_id: int) -> Rows:
+    """A track's events, with the pedal lifted where a clip's end hides its release."""
+    events, lifts = read(song, track_id, "events"), []
+    pedal = events[events["lane"] == SUSTAIN]
+    for clip in note_clips(song, track_id):
+        before = pedal["value"][pedal["start"] <= clip.end]
+        if len(before) and before[-1] >= 64:
+            hidden = song.rows("events", clip.id, (local_time(clip, clip.end - 1) + 1, 2 * MAX_TICK))
+            lifts += [clip.end] * (SUSTAIN in hidden["lane"])
+    if not lifts:
+        return events
+    return packed.in_order(packed.join("events", [events, packed.make("events", start=lifts, lane=SUSTAIN, value=0)]))
 
 
 def unroll(song: Song, clip: Clip) -> Clip:

@@ -38,7 +38,7 @@ def clock_of(song: Song) -> Clock:
 
 def strip_of(song: Song, track: Track, dry: bool = False) -> Strip:
     """A dry strip has no effects and no sends."""
-    sound, events = track.instrument, timeline.read(song, track.id, "events")
+    sound, events = track.instrument, timeline.performed(song, track.id)
     patch = sound.bank * 128 + sound.program if isinstance(sound, Sampler) else 0
     lanes = [lane for lane in song.all(Automation, track.id) if lane.points]
     own = _curves(song, [lane for lane in lanes if lane.device_id is None])
@@ -101,14 +101,12 @@ def _with_patches(notes: Rows, first: int, programs: Rows) -> Rows:
 def _audio(song: Song, clip: Clip) -> Iterator[AudioClip]:
     if not (audio := clip.audio):
         return
-    tempo = song.tempo
     for start, local, length in timeline.passes(clip):
         yield AudioClip(
             file=File(**dict(audio.file)),
             start=start,
             end=start + length,
-            offset=audio.offset
-            + local / QUARTER * 60 / float(tempo.bpms[np.searchsorted(tempo.ticks, start, "right") - 1]),
+            offset=audio.offset + local * song.tempo.tick_seconds(start),
             gain=audio.gain,
             fade_in=audio.fade_in * (start == clip.start),
             fade_out=audio.fade_out * (start + length == clip.end),

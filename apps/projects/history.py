@@ -1,11 +1,13 @@
 """Undo and redo. Each takes one step back or forth, keeps all later work, and is itself a numbered change."""
 
+from collections.abc import Callable
+
 from django.db.models import Max, QuerySet
 
 from apps.core.errors import RefusedError, StaleError
 from apps.music.errors import ConflictError
 from apps.music.patch import Key, Patch
-from apps.music.replay import newly_hidden, replay
+from apps.music.replay import newly_hidden, replay, reshapes
 from apps.music.song import Song
 from apps.projects.models import Change, Project, Step
 from apps.projects.writing import Author, Outcome, Work, transact
@@ -34,8 +36,9 @@ def _move(project: Project, author: Author, kind: str, step_id: int | None) -> O
         try:
             replay(song, patches)
         except ConflictError as conflict:
-            raise _refusal(kind, step, _later(step, changes[last], conflict.keys)) from None
-        if blockers := _later(step, changes[last], newly_hidden(song)):
+            raise _refusal(kind, step, _touching(step, changes[last], conflict.keys)) from None
+        reshaping = _later(step, changes[last], lambda later: any(reshapes(later, patch) for patch in patches))
+        if blockers := reshaping or _touching(step, changes[last], newly_hidden(song)):
             raise _refusal(kind, step, blockers)
         step.undone = is_undo
         return f"{'Undid' if is_undo else 'Redid'} {step}.", lambda: step
@@ -55,16 +58,28 @@ def _candidates(project: Project, author: Author, is_undo: bool, step_id: int | 
     return steps.filter(undone=True, moved_at__gt=steps.aggregate(last=Max("made_at", default=0))["last"])
 
 
-def _later(step: Step, since: Change, keys: set[Key]) -> list[Step]:
-    """The other steps whose effect, since a change, touches these keys."""
-    if not keys:
-        return []
-    moves: dict[Step, list[str]] = {}
-    for change in step.project.changes.filter(number__gt=since.number).exclude(step=step).order_by("number").iterator():
-        if keys & Patch.unpack(change.patch).keys():
-            moves.setdefault(change.step, []).append(change.kind)
+def _touching(step: Step, since: Change, keys: set[Key]) -> list[Step]:
+    return _later(step, since, lambda patch: bool(keys & patch.keys())) if keys else []
+
+
+def _later(step: Step, since: Change, matters: Callable[[Patch], bool]) -> list[Step]:
+    """The other steps whose effect, since a change, matters."""
+    moves: dict[Step, list[Change]] = {}
+    for change in (
+        step.project.changes.filter(number__gt=since.number)
+        .exclude(step=step)
+        .select_related("step")
+        .defer("patch")
+        .order_by("number")
+    ):
+        moves.setdefault(change.step, []).append(change)
     # A step that was both made and undone since, or undone and redone, has left no trace.
-    return [other for other, kinds in moves.items() if (kinds[0] == Change.Kind.UNDO) == other.undone]
+    return [
+        other
+        for other, changes in moves.items()
+        if (changes[0].kind == Change.Kind.UNDO) == other.undone
+        and any(matters(Patch.unpack(change.patch)) for change in changes)
+    ]
 
 
 def _refusal(kind: str, step: Step, blockers: list[Step]) -> StaleError:

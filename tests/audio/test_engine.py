@@ -356,3 +356,11 @@ def test_a_bad_file_is_named_and_the_rest_plays_on(tmp_path, library, content, m
     engine = live(sine(), library=library)
     assert message in engine.load(song)[0]
     assert round(pitch(seconds_of(engine, 0.3))) == 57
+
+
+def test_a_note_tried_while_paused_under_the_pedal_ends():
+    engine = Engine(sheet(strip(1, HELD, controls=[(0, 64, 127)], synth=SINE)), live=True)
+    engine.seek(engine.current.sheet.clock.quarter, False)
+    engine.send(1, NOTE, 67, 96, 0.3)
+    assert np.abs(engine.render(3 * RATE)).max() > 0.01
+    assert not engine.voices

@@ -6,7 +6,9 @@ from pydantic import TypeAdapter
 
 from apps.music import curves, timeline
 from apps.music.edits import AnyEdit
+from apps.music.edits.merging import AddTracksOf
 from apps.music.errors import MusicError
+from apps.music.formats import write_song
 from apps.music.instruments import SOUNDS, find_sound
 from apps.music.records import Automation, Clip, Sampler
 from apps.music.time import QUARTER, Tempo, TempoMap
@@ -164,3 +166,79 @@ def test_instruments_are_found_by_musicians_words(words, bank, program):
 def test_an_unknown_instrument_gets_suggestions():
     with pytest.raises(MusicError, match=r"Try: .*Trumpet"):
         find_sound("trumpit", SOUNDS)
+
+
+@pytest.mark.parametrize(
+    ("op", "expected"),
+    [
+        ("delete_bars", [(0, 60, 12)]),
+        ("duplicate_bars", [(0, 60, 20)]),
+        ("insert_bars", [(0, 60, 4), (8, 60, 12)]),
+    ],
+)
+def test_a_held_note_still_sounds_in_the_bars_that_an_edit_leaves_alone(op, expected):
+    assert played(do(song_with("1: C4/1+1+1+1"), op, bar=2)) == expected
+
+
+def test_joining_mends_a_split_note():
+    song = song_with("1: C4/1+1")
+    for op, fields in (("split_clips", {"tick": BAR}), ("join_clips", {})):
+        do(song, op, ids=[clip.id for clip in song.all(Clip)], **fields)
+    assert played(song) == [(0, 60, 8)]
+
+
+def test_cuts_leave_no_pedal_down_and_no_controller_behind():
+    song = song_with("1-4: C4/4 D4 E4 F4\n1-2 sustain: 1\n2 cc7: 40")
+    do(song, "delete_bars", bar=2)
+    assert (events_of(song, 64)[-1], events_of(song, 7)) == ((4, 0), [(4, 40)])
+    song = on_clip(song_with("1-2: C4/4 D4 E4 F4\n1-2 sustain: 1"), "trim_clip", end=BAR)
+    assert timeline.performed(song, 1)[["start", "lane", "value"]].tolist()[-1] == (BAR, 64, 0)
+
+
+@pytest.mark.parametrize(
+    ("op", "kept"), [("delete_bars", [0, 1, 3, 4, 5]), ("duplicate_bars", [0, 1, 2, 2, 3, 4, 5, 6, 7, 8])]
+)
+def test_bars_keep_their_tempo_when_a_ramp_is_cut(op, kept):
+    def seconds():
+        return np.diff(song.tempo.seconds_at(np.arange(11) * BAR))
+
+    song = do(do(song_with("1-12: C4/1"), "set_tempo", bpm=60, ramp=True), "set_tempo", tick=8 * BAR, bpm=180)
+    before = seconds()
+    do(song, op, bar=3)
+    assert seconds()[: len(kept)] == pytest.approx(before[kept], abs=1e-3)
+
+
+@pytest.mark.parametrize("op", ["quantize", "humanize"])
+def test_a_loop_that_starts_in_mid_pattern_keeps_its_notes_apart(op):
+    song = on_clip(song_with("1: C4/4 D4 E4 F4"), "update_clip", looped=True)
+    on_clip(song, "trim_clip", start=2 * QUARTER, end=10 * QUARTER)
+    before = played(do(song, "move_clips", ids=[song.all(Clip)[0].id], ticks=-2 * QUARTER))
+    assert [(round(start), pitch) for start, pitch, _ in played(on_all(song, op))] == [note[:2] for note in before]
+
+
+def test_a_copy_in_a_loop_joins_every_repeat():
+    song = on_clip(on_clip(song_with("1: C4/4"), "update_clip", looped=True), "trim_clip", end=2 * BAR)
+    on_all(song, "move_notes", ticks=QUARTER, semitones=4, duplicate=True)
+    assert played(song) == [(0, 60, 1), (1, 64, 1), (4, 60, 1), (5, 64, 1)]
+
+
+def test_ending_an_audio_loop_keeps_its_place_in_the_file():
+    song = do(song_with(), "add_track", kind="audio")
+    track = song.tracks[-1] if song.tracks[-1].kind == "audio" else song.tracks[-2]
+    do(song, "add_clip", track_id=track.id, start=0, audio={"file": {"hash": "0" * 64, "name": "a"}, "seconds": 2})
+    on_clip(on_clip(song, "update_clip", looped=True), "trim_clip", start=QUARTER, end=3 * BAR)
+    first = strip_of(song, track).clips[0]
+    assert strip_of(on_clip(song, "update_clip", looped=False), track).clips == [first]
+
+
+def test_an_import_into_an_empty_song_keeps_its_markers():
+    song = do(song_with(), "set_marker", lane="sections", tick=0, text="Verse")
+    AddTracksOf(other=song_with("1: C4")).apply(song)
+    assert [marker.text for marker in song.head.sections] == ["Verse"]
+
+
+def test_a_midi_file_leaves_out_muted_tracks_and_says_so():
+    song = do(song_with("1: C4"), "update_track", track_id=1, name="Scratch", mute=True)
+    data, remarks = write_song("a.mid", song)
+    assert b"Scratch" not in data
+    assert "Scratch" in remarks[0]

@@ -11,7 +11,7 @@ from apps.core.errors import EXPECTED, ForbiddenError, RefusedError, StaleError
 from apps.music import timeline
 from apps.music.edits import AnyEdit
 from apps.music.errors import MusicError
-from apps.music.records import Clip, Device, Track
+from apps.music.records import Automation, Clip, Device, Track
 from apps.music.time import QUARTER
 from apps.projects import creation, history, store, versions
 from apps.projects.guards import Scope
@@ -246,3 +246,29 @@ def test_writers_at_the_same_time_lose_nothing(project, user):
     [thread.start() for thread in threads]
     [thread.join() for thread in threads]
     assert (len(set(ids(project))), store.load(project)[1]) == (68, 61)
+
+
+@pytest.mark.parametrize("op", ["split_clips", "insert_bars", "join_clips"])
+def test_a_note_is_not_restored_into_a_clip_that_was_cut_since(user, op):
+    project = creation.create(Author(user), song_with("1: C4/1 | D4 | E4 | F4", "9: G4/1"))
+    clips = [clip.id for clip in song_of(project).all(Clip)]
+    do(project, user, {"op": "trim_clip", "clip_id": clips[0], "start": BAR})
+    note = int(timeline.read(song_of(project), 1, "notes")["id"][1])
+    removal = do(project, user, {"op": "remove_notes", "track_id": 1, "ids": [note]})
+    fields = {"split_clips": {"ids": clips, "tick": 2 * BAR}, "insert_bars": {"bar": 3}, "join_clips": {"ids": clips}}
+    do(project, user, {"op": op, **fields[op]})
+    with pytest.raises(StaleError, match="later work"):
+        history.undo(project, Author(user), removal.step_id)
+    history.undo(project, Author(user))
+    history.undo(project, Author(user), removal.step_id)
+    assert pitches(project) == [62, 64, 65, 67]
+
+
+def test_undo_never_doubles_an_automation_lane(user):
+    project = creation.create(Author(user), song_with("1: C4"))
+    automate = {"op": "automate", "track_id": 1, "param": "gain", "points": [{"tick": 0, "value": -6}]}
+    do(project, user, automate)
+    removal = do(project, user, {"op": "remove_automation", "lane_id": song_of(project).all(Automation)[0].id})
+    do(project, user, automate)
+    with pytest.raises(StaleError, match="later work"):
+        history.undo(project, Author(user), removal.step_id)

@@ -1,5 +1,6 @@
 """Edits to clips."""
 
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import numpy as np
@@ -65,7 +66,10 @@ class UpdateClip(Edit):
         if self.looped and not clip.loop:
             given["loop"] = Loop(local_start=clip.offset, length=clip.length)
         elif self.looped is False and clip.loop and clip.audio:
-            given |= {"loop": None, "offset": 0, "length": min(clip.length, clip.loop.length)}
+            _, local, length = next(timeline.passes(clip))
+            audio = given.get("audio", clip.audio)
+            audio = audio.model_copy(update={"offset": audio.offset + local * song.tempo.tick_seconds(clip.start)})
+            given |= {"loop": None, "offset": 0, "length": length, "audio": audio}
         elif self.looped is False:
             clip = timeline.unroll(song, clip)
         song.put(clip.changed(**given))
@@ -137,6 +141,11 @@ class JoinClips(Edit):
             raise MusicError("Some of these clips are muted. Unmute them, or leave them out.")
         first, end = clips[0], max(clip.end for clip in clips)
         content = {kind: packed.join(kind, (timeline.visible(song, clip, kind) for clip in clips)) for kind in DTYPES}
+        for clip, following in pairwise(clips):
+            if clip.end == following.start:  # a note that the seam cut short sounds whole again
+                stored = song.rows("notes", clip.id)
+                _, here, there = np.intersect1d(content["notes"]["id"], stored["id"], return_indices=True)
+                content["notes"]["length"][here] = stored["length"][there]
         for clip in clips:
             song.drop_clip(clip)
         song.put(first.changed(length=end - first.start, offset=0))

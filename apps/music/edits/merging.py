@@ -9,7 +9,7 @@ from apps.music.time import Tick
 
 
 class AddTracksOf(Edit):
-    """Another song's instrument tracks join this one. An empty song also takes its tempo, meter and markers."""
+    """Another song's instrument tracks join this one. An empty song also takes its tempo, meter and any markers it lacks."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
     op: str = "import"
@@ -18,7 +18,10 @@ class AddTracksOf(Edit):
 
     def apply(self, song: Song) -> None:
         if not song.end and not self.start:
-            song.put(self.other.head.changed(title=song.head.title, brief=song.head.brief))
+            own = {
+                lane: marks for lane in ("keys", "sections", "chords", "lyrics") if (marks := getattr(song.head, lane))
+            }
+            song.put(self.other.head.changed(title=song.head.title, brief=song.head.brief, **own))
         for track in self.other.tracks:
             content = [shifted(timeline.read(self.other, track.id, kind), self.start) for kind in DTYPES]
             if any(map(len, content)):

@@ -72,7 +72,7 @@ class NoteEdit(Edit):
     ids: list[Id]
 
     def change(self, notes: Rows, song: Song) -> Rows:
-        """The notes as they should be, in song time. Those left out are removed, and an id of 0 adds one."""
+        """The notes as they should be, in song time. Those left out are removed, and minus a note's id adds a copy."""
         raise NotImplementedError
 
     def apply(self, song: Song) -> None:
@@ -96,7 +96,7 @@ class MoveNotes(NoteEdit):
         moved = packed.transposed(packed.shifted(notes, self.ticks), self.semitones)
         if not self.duplicate:
             return moved
-        moved["id"] = 0
+        moved["id"] *= -1
         return packed.join("notes", [notes, moved])
 
 
@@ -138,7 +138,14 @@ def change_by_id(song: Song, track_id: int, kind: RowKind, ids: Sequence[int], c
     if missing := set(ids).difference(old["id"].tolist()):
         raise MusicError(f"These {kind} are not on {track} (any more): {sorted(missing)[:10]}. Read it again.")
     new = change(old)
-    loose = [new[new["id"] == 0]]
+    loose = []
     for clip, rows in found:
+        copies = new[np.isin(-new["id"], rows["id"])]
+        copies["id"] = 0
+        repeating = packed.starting(copies, clip.start - clip.offset, clip.end) & bool(clip.loop)
+        loose.append(copies[~repeating])
+        if len(pattern := copies[repeating]):
+            pattern["start"] = [timeline.local_time(clip, tick) for tick in pattern["start"].tolist()]
+            song.write(kind, clip.id, add=pattern)
         loose.append(timeline.replace_rows(song, clip, kind, rows, new[np.isin(new["id"], rows["id"])]))
     timeline.place(song, track_id, kind, packed.join(kind, loose))

@@ -43,7 +43,7 @@ class Quantize(NoteEdit):
     swing: Swing = 50
 
     def change(self, notes: Rows, song: Song) -> Rows:
-        starts = notes["start"].clip(0)
+        starts = notes["start"]
         bar_starts, bar_ends = song.meter.edges_at(starts)
         pairs = bar_starts + (starts - bar_starts) // (2 * self.grid) * (2 * self.grid)
         lines = np.minimum([pairs, pairs + round(2 * self.grid * self.swing / 100), pairs + 2 * self.grid], bar_ends)
@@ -64,7 +64,7 @@ class Humanize(NoteEdit):
             np.round(random.triangular(-1, 0, 1, len(notes)) * most) for most in (self.ticks, self.velocity)
         )
         # Never across a bar line: a downbeat that came early would fall out of its bar, its clip and its loop.
-        first, end = song.meter.edges_at(notes["start"].clip(0))
+        first, end = song.meter.edges_at(notes["start"])
         notes["start"] = (notes["start"] + late).clip(first, end - 1)
         notes["velocity"] = (notes["velocity"] + louder).clip(1, 127)
         return notes

@@ -30,14 +30,17 @@ def write_midi(song: Song) -> tuple[bytes, list[str]]:
     melodic = ((port, channel) for port in count() for channel in range(16) if channel != DRUM_CHANNEL)
     drums = ((port, DRUM_CHANNEL) for port in count())
     for track in song.tracks:
-        if track.kind == "instrument":
+        if track.kind == "instrument" and not track.mute:
             port, channel = next(drums if track.is_drums else melodic)
             header = [mido.MetaMessage("track_name", name=track.name), mido.MetaMessage("midi_port", port=port % 256)]
             body = _messages(_part(song, track), mido.Message, channel=channel)
             file.tracks.append(mido.MidiTrack([*header, *body]))
     output = io.BytesIO()
     file.save(file=output)
-    return output.getvalue(), []
+    left_out = [
+        str(track) for track in song.tracks if track.kind == "audio" or (track.kind == "instrument" and track.mute)
+    ]
+    return output.getvalue(), [f"Left out, as muted or audio: {', '.join(left_out)}."] * bool(left_out)
 
 
 def _messages(timed: Iterable[Timed], build: Any, **common: int) -> Iterator[Any]:
@@ -64,7 +67,7 @@ def _conductor(song: Song) -> Iterator[Timed]:
 def _part(song: Song, track: Track) -> Iterator[Timed]:
     sound = track.instrument if isinstance(track.instrument, Sampler) else Sampler(program=81)
     yield from _patch(0, sound.bank * 128 + sound.program, track.is_drums)
-    for _, tick, lane, value in _with_fader(timeline.read(song, track.id, "events"), track).tolist():
+    for _, tick, lane, value in _with_fader(timeline.performed(song, track.id), track).tolist():
         if lane == PROGRAM:
             yield from _patch(tick, value, track.is_drums)
         elif lane == BEND:

@@ -25,6 +25,7 @@ export function moveClips(timeline: Timeline, clip: Clip, from: Pointer): Gestur
       return { ticks, trackId: home && track?.kind === home.kind ? track.id : undefined, isCopy: to.alt }
     },
     ({ ticks, trackId, isCopy }) =>
+      (ticks !== 0 || (trackId ?? clip.track_id) !== clip.track_id) &&
       timeline.selectNew(
         editor.edit({ op: "move_clips", ids: clips.map(({ id }) => id), ticks, track_id: trackId, duplicate: isCopy }),
       ),
