@@ -11,7 +11,7 @@ api = NinjaAPI(title="ATRI", version="1", auth=django_auth)
 api.add_router("/account", "apps.accounts.api.router", tags=["account"])
 api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
 api.add_router("/chats", "apps.agent.api.router", tags=["chats"])
-api.add_router("/host", "apps.playback.api.router")
+api.add_router("", "apps.playback.api.router", tags=["playback"])
 api.add_router("/tools", "apps.connectors.api.router", tags=["tools"])
 
 

@@ -1,6 +1,7 @@
 """The ASGI application. Importing it sets Django up."""
 
 from importlib import import_module
+from typing import Any
 
 from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -10,4 +11,12 @@ import atri_site.celery  # noqa: F401  (names the settings, and makes tasks go t
 
 pages = get_asgi_application()
 sockets = import_module("atri_site.urls").sockets
-application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(URLRouter(sockets))})
+
+
+async def http(scope: Any, receive: Any, send: Any) -> None:
+    # The MCP library is slow to import, so it waits for its first client.
+    serve = import_module("apps.connectors.mcp_http").serve if scope["path"] == "/mcp" else pages
+    await serve(scope, receive, send)
+
+
+application = ProtocolTypeRouter({"http": http, "websocket": AuthMiddlewareStack(URLRouter(sockets))})

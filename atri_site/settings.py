@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "apps.workspace",
     "apps.projects",
     "apps.playback",
+    "apps.skills",
     "apps.agent",
     "apps.connectors",
 ]

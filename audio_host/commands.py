@@ -49,4 +49,11 @@ class Metronome(Data):
     on: bool
 
 
-Command = Annotated[Metronome | Start | Credit | Loop | Note, Field(discriminator="type")]
+class Audition(Data):
+    """Hear a candidate in place of the song, or with no id the song again."""
+
+    type: Literal["candidate"]
+    id: Count | None
+
+
+Command = Annotated[Audition | Metronome | Start | Credit | Loop | Note, Field(discriminator="type")]

@@ -21,21 +21,27 @@ LINES = WEIGHTED + STEREO
 
 
 @entry
-def _measure(state: Array, rate: float, quanta: Array, powers: Array, finds_peak: bool) -> float:
+def _measure(state: Array, rate: float, quanta: Array, powers: Array) -> float:
     if not state[sections.IS_SET]:
         sections.tune(
             state, sections.warp(SHELF_HERTZ, rate), 1 / SHELF_Q, SHELF_GAIN, SHELF_GAIN**0.4996668 / SHELF_Q, 1.0
         )
         sections.tune(state[sections.SIZE :], sections.warp(CUT_HERTZ, rate), 1 / CUT_Q, CUT_GAIN, 0.0, 0.0)
     peaks = lanes.spread(0)
+    for at in range(0, quanta.size, WIDTH):
+        peaks = lanes.higher(lanes.magnitude(load(quanta, at)), peaks)
+    worth_a_look = 0.7 * lanes.highest(peaks)  # a peak between samples lies at most 3 dB over them
     for index in range(len(quanta)):
         for at in range(0, STEREO, WIDTH):
             store(state, WEIGHTED + at, load(quanta, index * STEREO + at))
-        for side in range(2 * finds_peak):
+        for side in range(2):
             oversampling.shift(state, LINES + side * LINE)
             for frame in range(0, QUANTUM, WIDTH):
                 store(state, LINES + side * LINE + TAPS + frame, load(state, WEIGHTED + side * QUANTUM + frame))
-            for frame in range(0, QUANTUM, WIDTH):
+            nearby = lanes.spread(0)
+            for at in range(LINES + side * LINE, LINES + (side + 1) * LINE, WIDTH):
+                nearby = lanes.higher(lanes.magnitude(load(state, at)), nearby)
+            for frame in range(0, QUANTUM * (lanes.highest(nearby) > worth_a_look), WIDTH):
                 peaks = lanes.higher(oversampling.true_peaks(state, LINES + side * LINE + frame), peaks)
         sections.run(state, state[WEIGHTED:])
         sections.run(state[sections.SIZE :], state[WEIGHTED:])
@@ -59,24 +65,23 @@ def gated(tenths: Array) -> float | None:
 
 
 class Loudness:
-    def __init__(self, rate: int, finds_peak: bool = True) -> None:
-        self.rate, self.finds_peak = rate, finds_peak
+    def __init__(self, rate: int) -> None:
+        self.rate = rate
         self.tenths: list[float] = []
         self._highest = 0.0
         self._state = zeros(LINES + 2 * LINE)
         self._rest = np.zeros(0)
 
-    def add(self, quanta: Array) -> None:
-        """Audio as [quantum, side, frame]."""
+    def add(self, quanta: Array) -> float:
+        """Audio as [quantum, side, frame]. Returns its true peak."""
         powers, step = np.empty(len(quanta)), round(self.rate / 10 / QUANTUM)
-        peak = _measure(
-            self._state, float(self.rate), np.ascontiguousarray(quanta, np.float32), powers, self.finds_peak
-        )
+        peak = _measure(self._state, float(self.rate), np.ascontiguousarray(quanta, np.float32), powers)
         self._highest = max(self._highest, peak)
         powers = np.concatenate([self._rest, powers])
         whole = len(powers) // step * step
         self.tenths += (powers[:whole].reshape(-1, step).sum(1) / step).tolist()
         self._rest = powers[whole:]
+        return peak
 
     @property
     def integrated(self) -> float | None:

@@ -40,49 +40,55 @@ class Job:
         return int(Timing(self.sheet.clock, self.rate).frames_at(self.end))
 
 
-def render(job: Job, library: Library) -> Generator[list[Array], None, None]:
-    """Blocks of the mix and of each stem, aligned, as [frame, side], until the song has died away. Close it to cancel."""
+def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], None, None]:
+    """Raw blocks, [signal, quantum, side, frame], with the signals' latencies and whether they still belong to the song.
+
+    It goes on past the last of those for as long as an echo could follow.
+    """
     frames, limit = job.frames, job.frames + MAX_TAIL * job.rate
     patience = stems.memory_of(list(job.sheet.strips.values())) * job.rate + FRAMES
-    quiet: list[list[Array]] = []  # kept back until it is known whether more sound follows
-    done = 0
     with ExitStack() as stack:
         sources = _sources(job, library, stack)
         feeds = [_ahead(source, stack, (job.threads or 2) > 1) for source in sources]
         fed = {id: latency for source in sources for id, latency in zip(source.ids, source.latencies, strict=True)}
         engine = Engine(job.sheet, job.rate, library, taps=Taps(post=job.stems), fed=fed)
-        rests = [np.zeros((0, 2), np.float32)] * len(engine.current.taps)
-        skips = [tap.latency for tap in engine.current.taps]
-        while done < limit and (done < frames or sum(len(block[0]) for block in quiet[1:]) < patience):
+        latencies, last = [tap.latency for tap in engine.current.taps], frames + engine.latency
+        while engine.position < min(limit, last + patience):
+            is_song = engine.position < last
+            silence = ([None] * len(source.ids) for source in sources)
             taps = engine.run(
-                BLOCK,
-                [
-                    block
-                    for source, feed in zip(sources, feeds, strict=True)
-                    for block in next(feed, [None] * len(source.ids))
-                ],
+                BLOCK, [block for feed, none in zip(feeds, silence, strict=True) for block in next(feed, none)]
             )
-            signals = [
-                np.concatenate([rest, interleaved(tap)]) if len(rest) else interleaved(tap)
-                for rest, tap in zip(rests, taps, strict=True)
-            ]
-            signals, skips = (
-                [s[skip:] for s, skip in zip(signals, skips, strict=True)],
-                [max(0, skip - FRAMES) for skip in skips],
-            )
-            count = min(map(len, signals))
-            block, rests = [signal[:count] for signal in signals], [signal[count:] for signal in signals]
-            if done < frames or engine.peaks.max() > SILENT:
-                yield from quiet
-                quiet, written = [], done
-            quiet.append(block)
-            done += count
-        if quiet:
-            yield _ending(quiet[0], frames - written, is_cut=done >= limit)
-        for feed in feeds if done < limit else ():
+            if is_song := is_song or engine.peaks.max() > SILENT:
+                last = max(last, engine.position)
+            yield taps, latencies, is_song
+        for feed in feeds if engine.position < limit else ():
             deque(
                 zip(range(MAX_TAIL * job.rate // FRAMES), feed, strict=False), 0
             )  # let the stems end, and so be stored
+
+
+def render(job: Job, library: Library) -> Generator[list[Array], None, None]:
+    """Blocks of the mix and each stem, aligned, as [frame, side], until the song has died away. Close it to cancel."""
+    quiet: list[list[Array]] = []  # the last block with sound, and those after it, kept until more sound follows
+    rests = [np.zeros((0, 2), np.float32)] * (1 + len(job.stems))
+    done = written = rendered = 0
+    with closing(run(job, library)) as blocks:
+        for taps, latencies, is_song in blocks:
+            signals = [
+                interleaved(tap)[max(0, latency - rendered) :] for tap, latency in zip(taps, latencies, strict=True)
+            ]
+            signals = [
+                np.concatenate([rest, new]) if len(rest) else new for rest, new in zip(rests, signals, strict=True)
+            ]
+            count = min(map(len, signals))
+            block, rests = [signal[:count] for signal in signals], [signal[count:] for signal in signals]
+            if is_song:
+                yield from quiet
+                quiet, written = [], done
+            quiet.append(block)
+            done, rendered = done + count, rendered + FRAMES
+    yield _ending(quiet[0], job.frames - written, is_cut=len(quiet) == 1)
 
 
 def _ending(block: list[Array], least: int, is_cut: bool) -> list[Array]:

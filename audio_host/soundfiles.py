@@ -19,10 +19,7 @@ def decode(path: Path, name: str, rate: int) -> Iterator[Array]:
     """Blocks of [frame, side]. Mono goes to both sides at its own level."""
     count = 0
     try:
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", options={"format_whitelist": FORMATS}, metadata_errors="ignore") as container,
-        ):
+        with av.open(f"file:{path}", "r", options={"format_whitelist": FORMATS}, metadata_errors="ignore") as container:
             if not container.streams.audio or not container.streams.audio[0].codec_context:
                 raise SoundError(f"{name} holds no sound that can be decoded.")
             sides = 1 if container.streams.audio[0].channels == 1 else 2

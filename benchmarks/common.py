@@ -1,11 +1,14 @@
 """What the benchmarks share."""
 
+import os
 import platform
 import resource
 import statistics
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import mido
@@ -21,6 +24,17 @@ BANKS = {"FluidR3_GM": Path("/usr/share/sounds/sf2/FluidR3_GM.sf2"), "factory": 
 
 def heading(title: str) -> None:
     print(f"\n{title} (Python {platform.python_version()}, {platform.machine()})")
+
+
+@contextmanager
+def scratch_database() -> Iterator[Path]:
+    """Sets Django up on a data folder that goes afterwards."""
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["ATRI_DATA_DIR"] = name
+        from atri_site import database
+
+        database.prepare()
+        yield Path(name)
 
 
 def cpu(work: Callable[[], object], runs: int = 3) -> float:

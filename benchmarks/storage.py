@@ -1,13 +1,11 @@
 """Editing, querying and importing, through the tools and the write path, committed to SQLite or to DATABASE_URL."""
 
 import json
-import os
-import tempfile
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
-from benchmarks.common import cpu, generated_midi, heading, wall
+from benchmarks.common import cpu, generated_midi, heading, scratch_database, wall
 
 
 def measure(folder: Path, notes: int, tracks: int) -> None:
@@ -54,13 +52,9 @@ def measure(folder: Path, notes: int, tracks: int) -> None:
 
 def main() -> None:
     heading("Storage")
-    with tempfile.TemporaryDirectory() as name:
-        os.environ["ATRI_DATA_DIR"] = name
-        from atri_site import database
-
-        database.prepare()
+    with scratch_database() as folder:
         for notes, tracks in ((1000, 16), (100_000, 16), (100_000, 64), (1_000_000, 64)):
-            measure(Path(name), notes, tracks)
+            measure(folder, notes, tracks)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import httpx2
 from websockets.sync.client import connect
 
 ATRI = str(Path(sys.executable).with_name("atri"))
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its servers
 ACCOUNT = {"username": "owner", "password": "four-bars-rest"}
 
 

@@ -2,10 +2,12 @@ from django.contrib import auth
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Schema
 from ninja.utils import check_csrf
 
+from apps.accounts.auth import Request
 from apps.accounts.models import Token, User
 from apps.core.errors import ForbiddenError, RefusedError
 from apps.music.records import Name
@@ -71,6 +73,30 @@ def log_in(request: HttpRequest, credentials: Credentials) -> Account:
 def log_out(request: HttpRequest) -> Account:
     auth.logout(request)
     return account(request)
+
+
+class NewToken(Schema):
+    name: Name
+
+
+class TokenOut(NewToken):
+    id: int
+
+
+@router.get("/tokens", response=list[TokenOut])
+def list_tokens(request: Request) -> QuerySet[Token]:
+    return request.auth.tokens.filter(kind=Token.Kind.PERSONAL).order_by("id")
+
+
+@router.post("/tokens", response=str)
+def make_token(request: Request, body: NewToken) -> str:
+    """The secret, which is shown only this once."""
+    return Token.issue(request.auth, Token.Kind.PERSONAL, body.name)
+
+
+@router.delete("/tokens/{int:token_id}", response={204: None})
+def revoke_token(request: Request, token_id: int) -> None:
+    list_tokens(request).filter(id=token_id).delete()
 
 
 def _check_origin(request: HttpRequest) -> None:

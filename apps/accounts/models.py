@@ -24,24 +24,38 @@ class Token(models.Model):
         SETUP = "setup", "The one-time link that makes the owner's account"
         LOCAL = "local", "Commands run on the server's machine"
         HOST = "host", "The server's own audio host"
+        PERSONAL = "personal", "An MCP client that the user has connected"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     kind = models.CharField(max_length=16, choices=Kind)
     digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=200, blank=True)
+    state = models.JSONField(default=dict, help_text="What its client has open and has read")
     created = models.DateTimeField(auto_now_add=True)
 
     @classmethod
     @transaction.atomic
     def renew(cls, user: User, kind: str) -> str:
         """A new secret in place of the user's earlier ones of this kind."""
-        secret = secrets.token_urlsafe(32)
         cls.objects.filter(user=user, kind=kind).delete()
-        cls.objects.create(user=user, kind=kind, digest=_digest(secret))
+        return cls.issue(user, kind)
+
+    @classmethod
+    def issue(cls, user: User, kind: str, name: str = "") -> str:
+        secret = secrets.token_urlsafe(32)
+        cls.objects.create(user=user, kind=kind, name=name, digest=_digest(secret))
         return secret
 
     @classmethod
+    def find(cls, secret: str, kind: str) -> "Token | None":
+        return (
+            cls.objects.filter(digest=_digest(secret), kind=kind, user__is_active=True).select_related("user").first()
+        )
+
+    @classmethod
     def holder(cls, secret: str, kind: str) -> User | None:
-        return User.objects.filter(tokens__digest=_digest(secret), tokens__kind=kind, is_active=True).first()
+        token = cls.find(secret, kind)
+        return token.user if token else None
 
 
 def _digest(secret: str) -> str:

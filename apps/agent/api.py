@@ -11,6 +11,7 @@ from apps.agent.events import ChatUpdate
 from apps.agent.models import Chat, Provider
 from apps.agent.streaming import storable
 from apps.music.records import Id, Name
+from apps.music.time import Tick
 
 router = Router()
 
@@ -25,10 +26,30 @@ class Model(Schema):
     name: str | None
 
 
+class Picked(Schema):
+    track_ids: Annotated[list[Id], Field(max_length=512)]
+    start: Tick = 0
+    end: Tick = 0  # 0 for whole tracks
+    note_ids: Annotated[list[Id], Field(max_length=1000)] = []
+
+
 class Place(Schema):
-    """Where the user is as they write."""
+    """Where the user is as they write. `confined` holds the turn to the selection."""
 
     project: Id | None = None
+    playhead: Tick | None = None
+    selection: Picked | None = None
+    confined: bool = False
+
+    def as_state(self) -> dict[str, object]:
+        picked, scope = self.selection, None
+        if picked and self.confined:
+            scope = {
+                "track_ids": picked.track_ids,
+                **({"start": picked.start, "end": picked.end} if picked.end else {}),
+            }
+        state = {"playhead": self.playhead, "selection": picked and picked.model_dump(), "scope": scope}
+        return state | ({"project": self.project} if self.project else {})
 
 
 class Said(Schema):
@@ -64,7 +85,7 @@ def read_chat(request: Request, id: int, since: int = 0) -> ChatUpdate:
 
 @router.post("/{int:id}/messages", response={204: None})
 def say(request: Request, id: int, said: Said) -> None:
-    turns.say(Chat.objects.open(request.auth, id), said.text, said.key, said.place.model_dump(exclude_none=True))
+    turns.say(Chat.objects.open(request.auth, id), said.text, said.key, said.place.as_state())
 
 
 @router.post("/{int:id}/stop", response={204: None})

@@ -64,7 +64,7 @@ def _ask(lease: Lease, unfinished: Message | None) -> None:
         message.text, message.thinking, message.made_by = "", "", provider.identity
         events.emit(chat, message)
     history = [earlier for earlier in chat.messages.filter(id__lt=message.id) if earlier.text.strip() or earlier.calls]
-    request = wires.Request("\n\n".join([PERSONA, *registry.PROMPT_SECTIONS]), history, list(registry.TOOLS.values()))
+    request = wires.Request("\n\n".join([PERSONA, *registry.PROMPT_SECTIONS]), history, registry.offered(chat.state))
     with Stream(lease, message) as stream:
         reply = wires.ask(provider, request, stream.add)
     with lease.step() as chat:

@@ -22,7 +22,7 @@ def build_server(call_tool: Callable[[ToolRequest], ToolResponse]) -> Server[Any
     in_turn = anyio.Lock()  # a client may send several calls at once, and each may depend on the one before
 
     async def on_list(context: ServerRequestContext[Any], params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listed(tool) for tool in registry.TOOLS.values()])
+        return types.ListToolsResult(tools=[_listed(tool) for tool in registry.TOOLS.values() if not tool.only_in_chat])
 
     async def on_call(context: ServerRequestContext[Any], params: types.CallToolRequestParams) -> types.CallToolResult:
         client = context.session.client_params

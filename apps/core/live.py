@@ -5,6 +5,8 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, ParamSpec, TypeVar
 from urllib.parse import urlsplit
@@ -41,15 +43,42 @@ def publish(record: models.Model, number: int, **payload: Any) -> None:
     """Once the transaction commits, tell the record's followers its new number and, if that is small, what changed."""
     data = msgpack.packb({"number": number, **payload})
     message = {"type": "hint", "number": number, "data": data if len(data) <= MAX_MESSAGE else None}
-    transaction.on_commit(partial(_send, _group(type(record), record.pk), message))
+    transaction.on_commit(partial(_send, group_of(record), message))
+
+
+def tell(record: models.Model, news: dict[str, Any]) -> None:
+    """Once the transaction commits, pass the record's followers something that has no number."""
+    transaction.on_commit(partial(_send, group_of(record), {"type": "news", "data": msgpack.packb(news)}))
+
+
+def ask(record: models.Model, question: dict[str, Any], seconds: float = 1) -> dict[str, Any] | None:
+    """The first answer that one of the record's followers sends to `question["reply_to"]`."""
+
+    async def exchange() -> dict[str, Any] | None:
+        layer = get_channel_layer()
+        channel = await layer.new_channel()
+        await layer.group_send(group_of(record), question | {"reply_to": channel})
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(layer.receive(channel), seconds)
+        return None
+
+    return _run(exchange()).result()
+
+
+def group_of(record: models.Model) -> str:
+    return _group(type(record), record.pk)
 
 
 def _send(group: str, message: dict[str, Any]) -> None:
+    _run(get_channel_layer().group_send(group, message))
+
+
+def _run(work: Coroutine[Any, Any, T]) -> Future[T]:
     global _loop
     if not _loop or _loop.is_closed():
         _loop = asyncio.new_event_loop()
         threading.Thread(target=_loop.run_forever, name="hints", daemon=True).start()
-    asyncio.run_coroutine_threadsafe(get_channel_layer().group_send(group, message), _loop)
+    return asyncio.run_coroutine_threadsafe(work, _loop)
 
 
 def _is_same_origin(scope: dict[str, Any]) -> bool:
@@ -100,6 +129,13 @@ class Feed(AsyncWebsocketConsumer):
         if self.is_open:
             self.number = max(self.number, message["number"])
             await self.moved(message.get("data") or msgpack.packb({"number": self.number}))
+
+    async def news(self, message: dict[str, Any]) -> None:
+        if self.is_open:
+            await self.send(bytes_data=message["data"])
+
+    async def question(self, message: dict[str, Any]) -> None:
+        """Only some kinds of socket answer."""
 
     async def moved(self, data: bytes) -> None:
         await self.send(bytes_data=data)

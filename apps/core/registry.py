@@ -15,7 +15,7 @@ from apps.core.errors import EXPECTED, describe_invalid
 
 log = logging.getLogger(__name__)
 F = TypeVar("F", bound=Callable[..., str])
-Touch = Literal["song", "projects", "files"]
+Touch = Literal["song", "projects", "files", "transport"]
 MAX_ANSWER = 24_000
 
 
@@ -42,6 +42,8 @@ class Answer(NamedTuple):
 class Tool:
     function: Callable[..., str]
     touches: frozenset[Touch]
+    group: str = ""  # a model is shown such a tool only once it has loaded the group
+    only_in_chat: bool = False
 
     @property
     def name(self) -> str:
@@ -75,14 +77,19 @@ PROMPT_SECTIONS: list[str] = []  # the same in every request, so that providers 
 TURN_HOOKS: list[Callable[[Call], str]] = []  # each says how things stand as a turn starts
 
 
-def tool(*touches: Touch) -> Callable[[F], F]:
+def tool(*touches: Touch, group: str = "", only_in_chat: bool = False) -> Callable[[F], F]:
     """Declare a tool: a typed function of a Call and its arguments. One that touches nothing only reads."""
 
     def declare(function: F) -> F:
-        TOOLS[function.__name__] = Tool(function, frozenset(touches))
+        TOOLS[function.__name__] = Tool(function, frozenset(touches), group, only_in_chat)
         return function
 
     return declare
+
+
+def offered(state: dict[str, Any]) -> list[Tool]:
+    """Loaded groups come last, so that what precedes them in a request stays the same."""
+    return [each for group in ("", *state.get("groups", ())) for each in TOOLS.values() if each.group == group]
 
 
 def turn_hook(function: F) -> F:
@@ -100,6 +107,8 @@ def run_tool(call: Call, name: str, arguments: str) -> Answer:
         return Answer(f"Bad arguments, so nothing was done. {describe_invalid(error.errors())}", True)
     try:
         text = (transaction.atomic(found.function) if found.is_atomic else found.function)(call, **given)
+    except ValidationError as error:
+        return Answer(f"Bad arguments, so nothing was done. {describe_invalid(error.errors())}", True)
     except (*EXPECTED, OSError) as error:
         return Answer(str(error)[:MAX_ANSWER], True)
     except Exception:

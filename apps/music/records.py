@@ -189,3 +189,10 @@ class Automation(Part):
 
 TABLES: dict[str, type[Record]] = {kind.table: kind for kind in (Head, Track, Clip, Device, Automation)}
 PARTS: tuple[type[Part], ...] = (Clip, Device, Automation)
+
+
+def order_at(others: list[float], position: int) -> float:
+    """An order that puts an item at this position, from 1, among others."""
+    edges = [others[0] - 2, *others, others[-1] + 2] if others else [0, 2]
+    place = min(position, len(edges) - 1)
+    return (edges[place - 1] + edges[place]) / 2

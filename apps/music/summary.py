@@ -7,14 +7,14 @@ import numpy as np
 from apps.music import rows as packed
 from apps.music import timeline
 from apps.music.instruments import sound_name
-from apps.music.pitch import DRUMS, pitch_name
+from apps.music.pitch import DRUM_NAMES, pitch_name
 from apps.music.records import Clip, Marker, Sampler, Track
 from apps.music.rows import Rows
+from apps.music.score.reader import ranges
 from apps.music.song import Range, Song
 from apps.music.time import MeterMap
 
 MOST = 12  # items of a list
-DRUM_NAMES = {pitch: name for name, pitch in DRUMS.items()}
 
 
 def few(items: Iterable[str], most: int = MOST) -> str:
@@ -37,7 +37,14 @@ def describe_head(song: Song) -> str:
     meters = lane((each.tick, f"{each.numerator}/{each.denominator}") for each in head.meters)
     keys = [lane((key.tick, key.text) for key in head.keys)] if head.keys else []
     first = f'Song "{head.title}": {"; ".join([length, tempos, meters, *keys])}'
-    return "\n".join([first, *markers("Sections", head.sections), *markers("Chords", head.chords)])
+    return "\n".join(
+        [
+            first,
+            *[f"Brief: {head.brief[:2000]}"] * bool(head.brief),
+            *markers("Sections", head.sections),
+            *markers("Chords", head.chords),
+        ]
+    )
 
 
 def describe_track(track: Track) -> str:
@@ -74,9 +81,7 @@ def describe_content(song: Song, track: Track, meter: MeterMap, span: Range, not
 
 def occupied_bars(meter: MeterMap, rows: Rows) -> str:
     """Such as "1-4, 9"."""
-    bars = np.unique(meter.numbers_at(rows["start"]))
-    runs = np.split(bars, np.flatnonzero(np.diff(bars) > 1) + 1)
-    return few(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return few(ranges(np.unique(meter.numbers_at(rows["start"])).tolist()).split(", "))
 
 
 def overview(song: Song) -> str:

@@ -61,6 +61,11 @@ class Bar(NamedTuple):
     def beats(self) -> int:
         return -((self.start - self.end) // self.beat)
 
+    @property
+    def pulse(self) -> int:
+        """The ticks of a felt beat, which in a compound meter is the dotted one."""
+        return self.beat * (3 if self.beat < QUARTER and self.beats % 3 == 0 and self.beats > 3 else 1)
+
 
 class MeterMap:
     """Bars count from 1. A meter change starts a bar, so one that falls inside a bar cuts that bar short."""
@@ -106,6 +111,16 @@ class MeterMap:
     def describe(self, start: int, end: int) -> str:
         first, last = self.bar_at(start).number, self.bar_at(max(start, end - 1)).number
         return f"bar {first}" if first == last else f"bars {first}-{last}"
+
+    def parse(self, place: str) -> int:
+        """The tick of `bar` or `bar:beat`."""
+        match = re.fullmatch(r"\s*([1-9]\d{0,5})(?::(\d{1,3}(?:\.\d{1,9})?))?\s*", place)
+        bar = self.bar(int(match[1])) if match else None
+        if not match or not bar or bar.end > MAX_TICK or not 1 <= float(match[2] or 1) < bar.beats + 1:
+            raise MusicError(
+                f'"{place}" is not a place in the song. Write a bar, or a bar and one of its beats, from 1: "9" or "9:2.5".'
+            )
+        return bar.start + round((float(match[2] or 1) - 1) * bar.beat)
 
     def position(self, tick: int) -> str:
         """`bar:beat`, both from 1."""

@@ -1,6 +1,7 @@
 """A browser's audio socket. It finds a host, keeps that host's copy of the song current, and relays both ways."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any
 
 import msgpack
@@ -8,9 +9,9 @@ from pydantic import TypeAdapter
 
 from apps.core.live import Feed, in_thread
 from apps.playback.hosts import HOSTS, LISTENERS
-from apps.playback.revisions import revision_since
+from apps.playback.revisions import Wish, revision_since
 from apps.projects.models import Project
-from audio_host.commands import Command, Metronome
+from audio_host.commands import Audition, Command, Metronome
 
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 BAD_MESSAGE = 4400
@@ -19,7 +20,8 @@ BAD_MESSAGE = 4400
 class Listener(Feed):
     model = Project
     host: str | None = None
-    clicks = False
+    wish = Wish()
+    is_outdated = False  # the host needs the whole song again
     follower: asyncio.Task[None] | None = None
 
     async def opened(self) -> None:
@@ -66,14 +68,27 @@ class Listener(Feed):
     async def moved(self, data: bytes) -> None:
         self.behind.set()
 
+    async def news(self, message: dict[str, Any]) -> None:
+        if self.wish.candidate:
+            self._want(self.wish)
+
+    async def question(self, message: dict[str, Any]) -> None:
+        if self.is_open and message["user"] == self.user.id:
+            await self._tell(message["command"])
+            await self.channel_layer.send(message["reply_to"], {"type": "done"})
+
+    def _want(self, wish: Wish) -> None:
+        self.wish, self.is_outdated = wish, True
+        self.behind.set()
+
     async def _follow(self) -> None:
         """A task of its own, so that audio keeps flowing while the database is read."""
-        known, clicks = 0, self.clicks
+        known = 0
         try:
             while True:
                 self.behind.clear()
-                known, clicks = known * (clicks == self.clicks), self.clicks
-                known, revision = await in_thread(revision_since)(self.id, known, clicks)
+                known, self.is_outdated = known * (not self.is_outdated), False
+                known, revision = await in_thread(revision_since)(self.id, known, self.wish)
                 if revision:
                     await self._to_host({"type": "sheet", **revision})
                 await self.behind.wait()
@@ -87,7 +102,8 @@ class Listener(Feed):
         except ValueError:
             return await self.close(BAD_MESSAGE)
         if isinstance(command, Metronome):
-            self.clicks = command.on
-            self.behind.set()
+            self._want(replace(self.wish, clicks=command.on))
+        elif isinstance(command, Audition):
+            self._want(replace(self.wish, candidate=command.id))
         elif self.host:
             await self._to_host(command.model_dump())

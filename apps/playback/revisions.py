@@ -1,36 +1,50 @@
 """What a host needs to bring its sheet up to date: only the strips that changed."""
 
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
+from apps.core.errors import StaleError
 from apps.music.patch import Patch
 from apps.music.records import Head, Track
 from apps.music.song import Song
 from apps.playback.sheets import METRONOME, clock_of, metronome, remarks_on, strip_of
-from apps.projects import store
+from apps.projects import candidates, store
 from apps.projects.models import Project
 
 MAX_CHANGES = 200  # beyond this, the whole song is quicker
 
 
-def revision_since(project_id: int, known: int, clicks: bool) -> tuple[int, dict[str, Any] | None]:
+@dataclass(frozen=True)
+class Wish:
+    """What a listener hears besides the song as it is."""
+
+    clicks: bool = False
+    candidate: int | None = None
+
+
+def revision_since(project_id: int, known: int, wish: Wish) -> tuple[int, dict[str, Any] | None]:
     """The project's revision, and the argument for `Sheet.revised` that leads there from the `known` one."""
     project = Project.objects.get(id=project_id)
     if project.revision == known:
         return known, None
-    if not known or project.revision - known > MAX_CHANGES:
+    if not known or wish.candidate or project.revision - known > MAX_CHANGES:
         song, number = store.load(project)
-        return number, _revision(song, [track.id for track in song.tracks], True, clicks) | {"whole": True}
+        if candidate := project.candidates.filter(id=wish.candidate or 0).first():
+            with suppress(StaleError):  # the panel shows the conflict
+                song = candidates.view(song, candidate)
+        return number, _revision(song, [track.id for track in song.tracks], True, wish.clicks) | {"whole": True}
     missed = project.changes.filter(number__gt=known, number__lte=project.revision).values_list("patch", flat=True)
     patches = [Patch.unpack(patch) for patch in missed]
     ids = set[int]().union(*(patch.track_ids for patch in patches))
     source = store.StoredSong(project)
     source.prefetch(ids)
     revision = _revision(
-        Song(source), sorted(ids), any(c.table == Head.table for patch in patches for c in patch.records), clicks
+        Song(source), sorted(ids), any(c.table == Head.table for patch in patches for c in patch.records), wish.clicks
     )
     # A write in the meantime may have been read in part, and the host must get no such mixture.
     if not Project.objects.filter(id=project_id, revision=project.revision).exists():
-        return revision_since(project_id, 0, clicks)
+        return revision_since(project_id, 0, wish)
     return project.revision, revision
 
 

@@ -117,10 +117,9 @@ def metronome(song: Song) -> Strip:
     """It goes straight to the loudspeakers, past the master and its meters. Compound meters click in dotted beats."""
     meter, clicks = song.meter, []
     for bar in map(meter.bar, range(1, METRONOME_BARS)):
-        step = bar.beat * (3 if bar.beat < QUARTER and bar.beats % 3 == 0 and bar.beats > 3 else 1)
         clicks += [
             (tick, QUARTER // 16, *((93, 127) if tick == bar.start else (86, 96)))
-            for tick in range(bar.start, min(bar.end, 2**30), step)
+            for tick in range(bar.start, min(bar.end, 2**30), bar.pulse)
         ]
     return Strip(
         id=METRONOME, notes=np.array([(click[0] + 1, *click, 0) for click in clicks], sheet.NOTE).tobytes(), synth=CLICK

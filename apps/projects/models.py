@@ -147,3 +147,14 @@ class Asset(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["owner", "hash"], name="one_asset_per_hash")]
+
+
+class Candidate(models.Model):
+    """An alternative that an agent offers: what it would change, as a patch on revision `base`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="candidates")
+    name = models.CharField(max_length=200)
+    prompt = models.CharField(max_length=200, blank=True)
+    agent = models.CharField(max_length=200)
+    base = models.PositiveIntegerField()
+    patch = models.BinaryField()

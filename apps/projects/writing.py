@@ -74,7 +74,7 @@ def transact(
         song = Song(source)
         answer, find_step = work(project, song)
         patch = song.patch()
-        _check(project, author, Song(source), song, patch)
+        check(project, author, Song(source), song, patch)
         if dry_run or (not patch and kind == Change.Kind.EDIT):
             return Outcome(project.revision, answer, patch)
         store.save(project, song, patch)
@@ -98,7 +98,7 @@ def transact(
         return Outcome(project.revision, answer, patch, step.id)
 
 
-def _check(project: Project, author: Author, before: Song, after: Song, patch: Patch) -> None:
+def check(project: Project, author: Author, before: Song, after: Song, patch: Patch) -> None:
     for file in soundness.check(after, patch):
         assets.find(project.owner_id, file.hash, file.name)
     if author.agent:

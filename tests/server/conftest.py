@@ -1,6 +1,10 @@
+import json
+from uuid import uuid4
+
 import pytest
 
 from apps.accounts.models import User
+from apps.core.registry import Call, run_tool
 from apps.projects import creation
 from apps.projects.writing import Author
 from tests.songs import song_with
@@ -21,3 +25,15 @@ def page(client, user):
     """A signed-in client."""
     client.force_login(user)
     return client
+
+
+@pytest.fixture
+def use(user, settings, tmp_path):
+    settings.WORKSPACE_ROOT, state = tmp_path, {}
+
+    def use(tool, fails=False, **arguments):
+        text, is_error = run_tool(Call(user, "a model", uuid4().hex, "", state), tool, json.dumps(arguments))
+        assert is_error == fails, text
+        return text
+
+    return use

@@ -54,13 +54,14 @@ def test_other_sites_cannot_post(user, project):
 def test_strangers_reach_no_project_and_no_chat(project, user):
     Chat.objects.create(id=project.id, owner=user)
     version = project.versions.create(name="v", revision=1)
+    candidate = project.candidates.create(name="c", base=1, patch=b"")
     stranger = Client()
     stranger.force_login(User.objects.create_user("stranger", welcomed=True))
     bodies = {"edits": {"edits": [{"op": "add_track"}]}, "messages": {"text": "Hi"}, "versions": {"name": "v"}}
     tried = 0
     for path, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items():
         for method in methods if "{id}" in path else ():
-            url = path.format(id=project.id, version_id=version.id, hash="0" * 64) + "?key=k"
+            url = path.format(id=project.id, version_id=version.id, candidate_id=candidate.id, hash="0" * 64) + "?key=k"
             is_upload = path.endswith(("import", "assets"))
             body = (
                 {"file": SimpleUploadedFile("a.mid", b"x")}

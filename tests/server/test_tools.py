@@ -1,27 +1,14 @@
 import json
-from uuid import uuid4
 
 import pytest
 import soundfile
 from django.conf import settings
 
-from apps.core.registry import TOOLS, Call, run_tool
+from apps.core.registry import TOOLS
 from apps.projects import store
 from apps.projects.models import Project
 from tests.server.test_writing import do, score
 from tests.songs import notes_of
-
-
-@pytest.fixture
-def use(user, settings, tmp_path):
-    settings.WORKSPACE_ROOT, state = tmp_path, {}
-
-    def use(tool, fails=False, **arguments):
-        text, is_error = run_tool(Call(user, "a model", uuid4().hex, "", state), tool, json.dumps(arguments))
-        assert is_error == fails, text
-        return text
-
-    return use
 
 
 def latest():

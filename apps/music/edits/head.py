@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from apps.music.chords import parse_chord
 from apps.music.edits.base import Edit
 from apps.music.errors import MusicError
 from apps.music.keys import parse_key
@@ -55,6 +56,28 @@ class SetMarker(Edit):
     def apply(self, song: Song) -> None:
         text = " ".join(parse_key(self.text)) if self.lane == "keys" else self.text.strip()
         _set_point(song, self.lane, self.tick, Marker(tick=self.tick, text=text))
+
+
+class SetChords(Edit):
+    """Replaces the chords of some bars, written as "Dm7 G7 | Cmaj7 | %". Chords share their bar; % carries one on."""
+
+    op: Literal["set_chords"] = "set_chords"
+    bar: int
+    text: str
+
+    def apply(self, song: Song) -> None:
+        bars = [
+            (song.meter.bar(number), text.split())
+            for number, text in enumerate(self.text.strip().strip("|").split("|"), self.bar)
+        ]
+        chords = [chord for chord in song.head.chords if not bars[0][0].start <= chord.tick < bars[-1][0].end]
+        for bar, symbols in bars:
+            for index, symbol in enumerate(symbols):
+                if symbol not in ("%", "N.C."):
+                    parse_chord(symbol)
+                if symbol != "%":
+                    chords.append(Marker(tick=bar.start + index * (bar.end - bar.start) // len(symbols), text=symbol))
+        song.put(song.head.changed(chords=sorted(chords, key=lambda chord: chord.tick)))
 
 
 class RemovePoint(Edit):

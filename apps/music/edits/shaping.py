@@ -41,6 +41,9 @@ class Quantize(NoteEdit):
     grid: Grid = QUARTER // 4
     strength: Annotated[float, Field(ge=0, le=1)] = 1
     swing: Swing = 50
+    loose: bool = Field(
+        default=False, description="Only swing: bend time within each pair, and pull nothing to the grid"
+    )
 
     def change(self, notes: Rows, song: Song) -> Rows:
         starts = notes["start"]
@@ -48,6 +51,11 @@ class Quantize(NoteEdit):
         pairs = bar_starts + (starts - bar_starts) // (2 * self.grid) * (2 * self.grid)
         lines = np.minimum([pairs, pairs + round(2 * self.grid * self.swing / 100), pairs + 2 * self.grid], bar_ends)
         nearest = np.choose(np.abs(lines - starts).argmin(0), lines)
+        if self.loose:
+            nearest = pairs + np.interp(
+                starts - pairs, [0, self.grid, 2 * self.grid], [0, self.grid * self.swing / 50, 2 * self.grid]
+            )
+            nearest = np.where(pairs + 2 * self.grid > bar_ends, starts, nearest)
         notes["start"] = np.round(starts + (nearest - starts) * self.strength)
         return notes
 

@@ -127,7 +127,7 @@ class Player:
 
     def _take_length(self, item: re.Match[str], bar: Bar) -> None:
         if item["length"]:
-            self.length = _ticks(item["length"])
+            self.length = length_of(item["length"])
         elif item["beats"]:
             self.length = Fraction(item["beats"]) * bar.beat
         if not 1 <= self.length <= MAX_TICK // 4:
@@ -146,7 +146,7 @@ class Player:
 
 
 @lru_cache(maxsize=256)
-def _ticks(length: str) -> Ticks:
+def length_of(length: str) -> Ticks:
     total = Fraction(0)
     for divisor, dots, triplet in re.findall(TERM, length):
         if not int(divisor):

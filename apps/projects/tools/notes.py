@@ -4,15 +4,13 @@ from pydantic import Field
 
 from apps.core.errors import RefusedError
 from apps.core.registry import Call, tool
-from apps.music import summary
 from apps.music.edits.base import Pitch, Velocity
+from apps.music.edits.batch import Batch, Operation
+from apps.music.edits.diff import Change, Diff
 from apps.music.edits.notes import AddNotes, NewNote, WriteScore
-from apps.music.records import Clip
-from apps.music.rows import DTYPES
 from apps.music.selection import Quarters, Selection, ticks
 from apps.music.time import MAX_TICK, QUARTER, Value
-from apps.projects import store
-from apps.projects.tools.session import TrackId, commit, current, saw
+from apps.projects.tools.session import TrackId, commit, read
 
 
 class Note(Value):
@@ -56,40 +54,47 @@ def midi_write(
     if score is not None:
         if start is not None or end is not None:
             raise RefusedError("Leave out start and end: each line of a score names its own bars.")
-        return commit(call, [WriteScore(track_id=track_id, score=score, replace=mode == "replace")]).answer
+        return commit(call, [WriteScore(track_id=track_id, score=score, replace=mode == "replace")])
     new = [note.in_ticks() for note in notes or ()]
     first = min((note.start for note in new), default=0) if start is None else ticks(start)
     last = min(max((note.start + note.length for note in new), default=0), MAX_TICK) if end is None else ticks(end)
-    return commit(
-        call, [AddNotes(track_id=track_id, notes=new, replace=(first, last) if mode == "replace" else None)]
-    ).answer
+    return commit(call, [AddNotes(track_id=track_id, notes=new, replace=(first, last) if mode == "replace" else None)])
 
 
-@tool()
-def midi_query(
+@tool("song")
+def midi_diff(
+    call: Call, track_id: TrackId, operations: Annotated[list[Change], Field(min_length=1, max_length=2000)]
+) -> str:
+    """Make exact changes to single notes and events, all or none. update and delete pick by id (from midi_inspect), or else
+    by start with pitch or controller. Curves take points as [start, value]. A bend's value is -8192 to 8191."""
+    return commit(call, [Diff(track_id=track_id, changes=operations)])
+
+
+@tool("song")
+def midi_batch_edit(
     call: Call,
+    operations: Annotated[list[Operation], Field(min_length=1, max_length=50)],
     track_id: TrackId | None = None,
     selection: Selection | None = None,
-    include: Annotated[
-        list[Literal["tracks", "clips", "notes", "velocity", "events", "controllers"]] | None,
-        Field(description="Default: all but clips"),
-    ] = None,
+    all_tracks: bool = False,
+    dry_run: bool = False,
 ) -> str:
-    """Summarise the song, or part of it: tempo, meter, sections, and each track's sound, bars, range and controllers."""
-    song, revision = store.load(current(call))
-    saw(call, revision)
-    selection, meter = selection or Selection(), song.meter
-    span, wanted = selection.span(song), set(include or ["notes", "events"])
-    lines, total = [], 0
-    for track in selection.tracks(song, track_id):
-        notes, events = (selection.rows(song, track.id, kind) for kind in DTYPES)
-        total += len(notes)
-        lines.append(summary.describe_track(track))
-        if wanted - {"tracks", "clips"}:
-            lines[-1] += f": {summary.describe_content(song, track, meter, span, notes, events)}"
-        if "clips" in wanted:
-            clips = [clip for clip in song.all(Clip, track.id) if clip.start < span[1] and clip.end > span[0]]
-            lines.append(
-                f"  clips: {summary.few((summary.describe_clip(clip, meter) for clip in clips), 40) or 'none'}"
-            )
-    return "\n".join([summary.describe_head(song), *lines, f"{total} notes in all." if lines else "No tracks yet."])
+    """Transform what a selection picks, on track_id, selection.track_ids or all_tracks. Each op and its keys:
+    velocity_set velocity; velocity_scale factor, offset; velocity_humanize amount, seed; velocity_accent amount with pattern, or every and offset.
+    velocity_shape and the curves (cc_curve takes controller): shape with from and to, or min and max; peak_at, cycles, phase; or points as [start, value].
+    cc_clear controller; event_clear. quantize grid (0.25 is a sixteenth), strength 0-1; swing amount (62), grid; humanize offset, amount, seed.
+    transpose semitones (all_tracks leaves drums alone); move offset; legato; articulate articulation; delete."""
+    selection, song = selection or Selection(), read(call)
+    if track_id is None and selection.track_ids is None and not all_tracks:
+        raise RefusedError("Say which tracks: give track_id, selection.track_ids or all_tracks.")
+    tracks = [track for track in selection.tracks(song, track_id) if track.kind == "instrument"]
+    spares_drums = track_id is None and selection.track_ids is None
+    edits = [
+        Batch(
+            track_ids=[t.id for t in tracks if not (spares_drums and t.is_drums and op.op == "transpose")],
+            selection=selection,
+            operations=[op],
+        )
+        for op in operations
+    ]
+    return commit(call, edits, dry_run)

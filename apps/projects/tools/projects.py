@@ -7,20 +7,33 @@ from apps.core.registry import Call, tool
 from apps.music import formats
 from apps.music.edits.base import Edit
 from apps.music.edits.head import SetMarker, SetMeter, SetTempo, UpdateSong
-from apps.music.records import Name
+from apps.music.records import Name, Prose
 from apps.music.song import Song
-from apps.music.summary import few, overview
+from apps.music.summary import describe_head, few, overview
 from apps.music.time import Bpm, parse_meter
-from apps.projects import creation, exports, history, store
+from apps.projects import creation, exports, history, store, versions
 from apps.projects.models import Project
-from apps.projects.tools.session import author_of, commit, current, make_current
+from apps.projects.tools.session import author_of, commit, current, make_current, read
 from apps.workspace import paths
 
 
 @tool("projects", "files")
 def project(
     call: Call,
-    action: Literal["list", "create", "open", "update", "import", "export", "undo", "redo"],
+    action: Literal[
+        "list",
+        "create",
+        "open",
+        "update",
+        "import",
+        "export",
+        "undo",
+        "redo",
+        "duplicate",
+        "delete",
+        "save_version",
+        "restore_version",
+    ],
     title: Annotated[Name | None, Field(description="For open, picks the project")] = None,
     path: Annotated[
         str | None, Field(description="For import and export. The ending picks the format: .mid, .wav")
@@ -28,14 +41,16 @@ def project(
     tempo: Bpm | None = None,
     meter: Annotated[str | None, Field(description='Such as "3/4"')] = None,
     key: Annotated[Name | None, Field(description='Such as "Eb major"')] = None,
+    brief: Annotated[Prose | None, Field(description="Replaces the goal, style, references and constraints")] = None,
 ) -> str:
     """Manage projects. create, open and import make a project the current one; a new one has no tracks.
-    create and update take title, tempo, meter and key. undo takes back an agent's last step."""
+    create and update take title, tempo, meter, key and brief. undo takes back an agent's last step. Versions go by title."""
     settings: list[Edit] = [SetTempo(bpm=tempo)] if tempo else []
     settings += [SetMeter.model_validate(parse_meter(meter))] if meter else []
     settings += [SetMarker(lane="keys", tick=0, text=key)] if key else []
+    settings += [UpdateSong(brief=brief)] if brief is not None else []
     if settings and action not in ("create", "update"):
-        raise RefusedError('tempo, meter and key go with the action "create" or "update".')
+        raise RefusedError('tempo, meter, key and brief go with the action "create" or "update".')
     if action == "list":
         found = Project.objects.visible_to(call.user)
         return (
@@ -46,7 +61,16 @@ def project(
         return (history.undo if action == "undo" else history.redo)(current(call), author_of(call)).answer
     if action == "update":
         commit(call, [UpdateSong(title=title), *settings])
-        return overview(store.load(current(call))[0]).splitlines()[0]
+        return describe_head(read(call))
+    if action.endswith("_version"):
+        return _version(call, action == "save_version", (title or "").strip())
+    if action == "delete":
+        Project.objects.filter(id=(gone := _find(call, title)).id).update(deleted=True)
+        return f'Deleted "{gone.title}". The user can restore it on the Projects page.'
+    if action == "duplicate":
+        song = store.load(current(call))[0]
+        UpdateSong(title=title).apply(song)
+        return _enter(call, creation.create(author_of(call), song), [])
     if action == "open":
         return _enter(call, _find(call, title), [])
     if action == "create":
@@ -65,6 +89,18 @@ def project(
     song, remarks = formats.read_path(source)
     UpdateSong(title=title).apply(song)
     return _enter(call, creation.create(author_of(call), song), remarks)
+
+
+def _version(call: Call, saves: bool, name: str) -> str:
+    project = current(call)
+    if saves and name:
+        project.versions.create(name=name, revision=project.revision)
+        return f'Saved the version "{name}".'
+    if version := project.versions.filter(name=name).last():
+        return versions.restore(version, author_of(call)).answer
+    raise MissingError(
+        f"Give the version's name as title. There are: {few(each.name for each in project.versions.all()) or 'none'}."
+    )
 
 
 def _find(call: Call, title: str | None) -> Project:

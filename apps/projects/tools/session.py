@@ -1,4 +1,4 @@
-"""The project that an agent is working on, and how much of it the agent has seen."""
+"""The project that an agent is working on, the candidate that it is writing, and how much it has seen."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,12 +8,15 @@ from pydantic import Field
 from apps.core.errors import MissingError, StaleError
 from apps.core.registry import Call
 from apps.music.edits.base import Edit
-from apps.projects import writing
+from apps.music.song import Song
+from apps.projects import candidates, store, writing
 from apps.projects.guards import Scope
-from apps.projects.models import Project
+from apps.projects.models import Candidate, Project
+from apps.projects.sketches import sketches
 from apps.projects.writing import Author
 
 TrackId = Annotated[int, Field(gt=-(10**6), lt=10**6)]
+Place = Annotated[str, Field(max_length=30)]  # "9" or "9:2.5"
 
 
 def current(call: Call) -> Project:
@@ -27,25 +30,60 @@ def current(call: Call) -> Project:
 
 
 def make_current(call: Call, project: Project) -> None:
-    call.state["project"] = project.id
+    call.state |= {"project": project.id, "candidate": None}
     saw(call, project.revision)
+
+
+def open_candidate(call: Call, project: Project) -> Candidate | None:
+    if not (id := call.state.get("candidate")):
+        return None
+    if found := project.candidates.filter(id=id).first():
+        return found
+    raise MissingError(
+        'The user discarded the candidate that you were writing. Start another, or call candidate with "finish".'
+    )
+
+
+def read(call: Call, whole: bool = False) -> Song:
+    """The song as this agent's writes find it. Only reading the `whole` counts as having seen it."""
+    project = current(call)
+    source: Song | store.StoredSong = store.StoredSong(project)
+    if whole:
+        source, revision = store.load(project)
+        saw(call, revision)
+    candidate = open_candidate(call, project)
+    return candidates.view(source, candidate) if candidate else source if isinstance(source, Song) else Song(source)
 
 
 def saw(call: Call, revision: int) -> None:
     call.state["seen"] = [call.state["project"], revision]
 
 
-def author_of(call: Call) -> Author:
+def last_seen(call: Call) -> int | None:
     project, revision = call.state.get("seen", (None, None))
-    base = revision if project == call.state.get("project") else None
+    return revision if project == call.state.get("project") else None
+
+
+def author_of(call: Call) -> Author:
     scope = Scope.model_validate(call.state["scope"]) if call.state.get("scope") else None
-    return Author(call.user, call.agent, call.key, call.group, base, scope, call.provenance)
+    return Author(call.user, call.agent, call.key, call.group, last_seen(call), scope, call.provenance)
 
 
-def commit(call: Call, edits: Sequence[Edit], dry_run: bool = False) -> writing.Outcome:
+def commit(call: Call, edits: Sequence[Edit], dry_run: bool = False) -> str:
     project = current(call)
+    candidate = open_candidate(call, project)
     try:
-        return writing.commit(project, author_of(call), edits, call.provenance.get("prompt", ""), dry_run)
+        if candidate:
+            outcome = candidates.extend(candidate, author_of(call), edits, dry_run)
+        else:
+            outcome = writing.commit(project, author_of(call), edits, call.provenance.get("prompt", ""), dry_run)
     except StaleError as error:
         saw(call, project.revision)
         raise StaleError(f"{error} Keep them in what you write, or send this again to replace them.") from None
+    if outcome.step_id and outcome.patch.rows:
+        drawn = [sketch.model_dump() for sketch in sketches(outcome.patch, read(call)) if sketch.end][:4]
+        call.cards += [{"project": project.id, "step": outcome.step_id, "sketches": drawn}] * bool(drawn)
+    where = (
+        "Dry run, nothing was changed. " if dry_run else f'In the candidate "{candidate.name}": ' if candidate else ""
+    )
+    return where + (outcome.answer or ("Done." if outcome.patch else "That changed nothing."))

@@ -7,12 +7,11 @@ from apps.core.registry import Call, tool
 from apps.music.edits.base import Edit
 from apps.music.edits.tracks import AddTrack, RemoveTrack, UpdateTrack
 from apps.music.instruments import find_sound
-from apps.music.records import Gain, Name, Pan, Track
-from apps.music.song import Song
+from apps.music.records import Color, Gain, Name, Pan, Track, order_at
 from apps.music.summary import describe_track
 from apps.projects import store
 from apps.projects.catalog import SOUNDS
-from apps.projects.tools.session import TrackId, commit, current
+from apps.projects.tools.session import TrackId, commit, current, read
 
 
 @tool("song")
@@ -21,26 +20,42 @@ def track(
     action: Literal["add", "update", "remove"],
     track_id: Annotated[TrackId | None, Field(description="For update and remove")] = None,
     name: Name | None = None,
-    instrument: Annotated[Name | None, Field(description='Words such as "finger bass", "warm pad" or "drums"')] = None,
+    instrument: Annotated[
+        Name | None,
+        Field(description='Words such as "finger bass", "brush drums", or a synth preset such as "analog pad"'),
+    ] = None,
+    kind: Literal["instrument", "audio", "bus"] = "instrument",
     gain: Gain | None = None,
     pan: Pan | None = None,
     mute: bool | None = None,
     solo: bool | None = None,
+    color: Color | None = None,
+    position: Annotated[int, Field(ge=1, le=512)] | None = None,
 ) -> str:
     """Add, update or remove a track. add answers with the new track's id."""
-    project = store.lock(current(call))
+    counters = store.lock(current(call)).counters
     sound = find_sound(instrument, SOUNDS) if instrument else None
     edits: list[Edit] = []
     if action == "add":
-        track_id = project.counters["track"] + 1
-        edits.append(AddTrack(name=name or (instrument and instrument.capitalize()), instrument=sound))
+        track_id = counters["bus"] - 1 if kind == "bus" else counters["track"] + 1
+        edits.append(AddTrack(kind=kind, name=name or (instrument and instrument.capitalize()), instrument=sound))
     elif track_id is None:
         raise RefusedError(f"{action} needs a track_id. midi_query lists the tracks.")
     if action == "remove":
-        return commit(call, [RemoveTrack(track_id=track_id)]).answer
-    commit(
-        call,
-        [*edits, UpdateTrack(track_id=track_id, name=name, instrument=sound, gain=gain, pan=pan, mute=mute, solo=solo)],
+        return commit(call, [RemoveTrack(track_id=track_id)])
+    order = position and order_at(
+        [t.order for t in read(call).tracks if t.id * track_id > 0 and t.id != track_id], position
     )
-    described = describe_track(Song(store.StoredSong(current(call))).get(Track, track_id))
-    return f"{'Added' if action == 'add' else 'Updated'}: {described}."
+    update = UpdateTrack(
+        track_id=track_id,
+        name=name,
+        instrument=sound,
+        gain=gain,
+        pan=pan,
+        mute=mute,
+        solo=solo,
+        color=color,
+        order=order,
+    )
+    commit(call, [*edits, update])
+    return f"{'Added' if action == 'add' else 'Updated'}: {describe_track(read(call).get(Track, track_id))}."

@@ -1,11 +1,15 @@
 <script setup lang="ts">
 import { Settings } from "@lucide/vue"
+import { defineAsyncComponent, ref } from "vue"
 import { api, data } from "@/api/client"
 import { language, LANGUAGES, t } from "@/i18n"
 import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
 import { theme } from "@/ui/theme"
 import { account } from "./account"
+
+const TokenDialog = defineAsyncComponent(() => import("./TokenDialog.vue"))
+const showsTokens = ref(false)
 
 function open(event: MouseEvent) {
   openMenu(event, [
@@ -21,6 +25,7 @@ function open(event: MouseEvent) {
       run: () => (theme.value = name),
     })),
     null,
+    !!account.value?.username && { label: t("tokens.title"), run: () => (showsTokens.value = true) },
     account.value?.is_owner && { label: t("account.admin"), run: () => window.open("/admin/") },
     !!account.value?.username && {
       label: t("account.signOut"),
@@ -31,5 +36,8 @@ function open(event: MouseEvent) {
 </script>
 
 <template>
-  <IconButton :icon="Settings" :label="t('account.settings')" aria-haspopup="menu" @click="open" />
+  <div>
+    <IconButton :icon="Settings" :label="t('account.settings')" aria-haspopup="menu" @click="open" />
+    <TokenDialog v-if="showsTokens" @close="showsTokens = false" />
+  </div>
 </template>

@@ -9,6 +9,12 @@ export interface HostStatus {
   progress?: number
   detail?: string
 }
+/** What an agent asks of the transport. */
+interface Asked {
+  action: "play" | "stop" | "loop" | "seek"
+  start: number | null
+  end: number | null
+}
 type Mark = Pick<Block, "epoch" | "ticks" | "levels"> & { time: number; window: number }
 
 /** The transport of one project. `tick` is the place that the loudspeakers are playing now. */
@@ -17,6 +23,7 @@ export class Player {
   readonly tick = ref(0)
   readonly host = ref<HostStatus>({ state: "absent" })
   readonly levels = shallowRef<Levels>()
+  onAsked?: (asked: Asked) => void
   private context = new AudioContext({ sampleRate: RATE, latencyHint: "interactive" })
   private worker = new StreamWorker()
   private settings = new Map<string, object>()
@@ -36,6 +43,7 @@ export class Player {
     this.worker.postMessage(`/ws/projects/${projectId}/audio`, [port1])
     this.worker.onmessage = ({ data }) => {
       if (data.type === "problem") return toast(new Error(data.detail))
+      if (data.type === "transport") return this.onAsked?.(data)
       this.host.value = data
       if (data.state !== "ready") return
       this.settings.forEach((setting) => this.worker.postMessage(setting))

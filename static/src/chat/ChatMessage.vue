@@ -1,11 +1,17 @@
 <script setup lang="ts">
+import type { Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import type { Message } from "./conversation"
+import EditCard from "./EditCard.vue"
 import { toHtml } from "./markdown"
+import { useStudioBeside } from "./place"
 import ToolCard from "./ToolCard.vue"
 
+type Card = { project: number; step: number; sketches: Schemas["Sketch"][] }
+
 defineProps<{ message: Message }>()
+const studio = useStudioBeside()
 </script>
 
 <template>
@@ -17,7 +23,12 @@ defineProps<{ message: Message }>()
     <p v-if="message.role === 'user'" class="words">{{ message.text }}</p>
     <p v-else-if="message.role === 'notice'" class="words">{{ inOwnLanguage(message.text) }}</p>
     <div v-else-if="message.text" class="prose" v-html="toHtml(message.text)" />
-    <ToolCard v-for="call in message.calls" :key="call.id" :call="call" />
+    <template v-for="call in message.calls" :key="call.id">
+      <ToolCard :call="call" />
+      <template v-for="({ project, step, sketches }, index) in (call.cards ?? []) as Card[]" :key="index">
+        <EditCard v-if="studio?.editor.id === project" :studio="studio" :step="step" :sketches="sketches" />
+      </template>
+    </template>
   </article>
 </template>
 

@@ -1,15 +1,18 @@
 <script setup lang="ts">
-import { ArrowUp, MessagesSquare, Square, SquarePen } from "@lucide/vue"
+import { ArrowUp, MessagesSquare, NotebookText, Square, SquarePen } from "@lucide/vue"
 import { computed, onUnmounted, ref, shallowRef, watch } from "vue"
 import { account } from "@/account/account"
 import { api, data, type Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
+import BriefEditor from "./BriefEditor.vue"
+import CandidateList from "./CandidateList.vue"
 import ChatMessage from "./ChatMessage.vue"
 import { Conversation } from "./conversation"
+import { describeBars, selectionOf, useStudioBeside } from "./place"
 
-const { projectId, place } = defineProps<{ projectId: number; place: () => Schemas["Place"] }>()
+const { projectId } = defineProps<{ projectId: number }>()
 const emit = defineEmits<{ moved: [projectId: number] }>()
 
 const chat = shallowRef<Conversation>()
@@ -17,6 +20,22 @@ const chats = ref<Schemas["ChatOut"][]>([])
 const model = ref<string | null>()
 const draft = ref("")
 const messages = computed(() => [...(chat.value?.shown.messages.values() ?? [])].sort((a, b) => a.id - b.id))
+
+const studio = useStudioBeside()
+const [showsBrief, confined] = [ref(false), ref(false)]
+const selection = computed(() => studio.value && selectionOf(studio.value))
+const selected = computed(() => {
+  if (!selection.value || !studio.value) return
+  const { song } = studio.value
+  const names = selection.value.track_ids.map((id) => song.tables.tracks.get(id)?.name)
+  return [...names, ...(selection.value.end ? [describeBars(studio.value, selection.value)] : [])].join(", ")
+})
+const place = () => ({
+  project: projectId,
+  playhead: Math.round(studio.value?.player.tick.value ?? 0),
+  selection: selection.value,
+  confined: confined.value,
+})
 
 function open(id?: number) {
   chat.value?.close()
@@ -89,6 +108,12 @@ onUnmounted(() => {
     <header class="bar">
       <h2 class="grow clipped">{{ chat?.shown.title || t("chat.new") }}</h2>
       <IconButton
+        :icon="NotebookText"
+        :label="t('chat.brief')"
+        :aria-pressed="showsBrief"
+        @click="showsBrief = !showsBrief"
+      />
+      <IconButton
         :icon="MessagesSquare"
         :label="t('chat.earlier')"
         :disabled="!chats.length"
@@ -97,6 +122,7 @@ onUnmounted(() => {
       />
       <IconButton :icon="SquarePen" :label="t('chat.new')" @click="open()" />
     </header>
+    <BriefEditor v-if="showsBrief && studio" :key="`brief ${studio.editor.id}`" :studio="studio" />
     <div v-if="messages.length" class="log grow" role="log" tabindex="0">
       <div class="column">
         <ChatMessage v-for="message in messages" :key="message.id" :message="message" />
@@ -114,6 +140,7 @@ onUnmounted(() => {
       <p>{{ t(account?.is_owner ? "chat.howToAdd" : "chat.askOwner") }}</p>
       <a v-if="account?.is_owner" href="/admin/agent/provider/add/" target="_blank">{{ t("chat.addProvider") }}</a>
     </div>
+    <CandidateList v-if="studio" :key="`candidates ${studio.editor.id}`" :studio="studio" />
     <form v-if="model" @submit.prevent="send">
       <textarea
         v-model="draft"
@@ -123,7 +150,11 @@ onUnmounted(() => {
         @keydown.enter.exact="onEnter"
       />
       <div class="row">
-        <span class="dim small grow clipped">{{ model }}</span>
+        <label v-if="selected" class="row dim small confine">
+          <input v-model="confined" type="checkbox" />
+          <span class="clipped">{{ t("chat.confine", { selected }) }}</span>
+        </label>
+        <span class="dim small grow clipped model">{{ model }}</span>
         <IconButton
           v-if="chat?.shown.running"
           :icon="Square"
@@ -179,6 +210,18 @@ form {
 }
 form:focus-within {
   border-color: var(--accent);
+}
+.confine {
+  min-width: 0;
+  gap: 4px;
+}
+.confine input {
+  flex: none;
+  height: auto;
+  accent-color: var(--accent);
+}
+.model {
+  text-align: right;
 }
 textarea {
   display: block;

@@ -22,6 +22,8 @@ export class Editor {
   readonly revision = ref(0)
   readonly isOnline = ref(true)
   readonly unsent = ref(0)
+  /** Raised when something beside the song has changed, such as its candidates. */
+  readonly news = ref(0)
   readonly params: { path: { id: number } }
   readonly loaded: Promise<void>
   private follower = new Follower<Hint>(this)
@@ -33,9 +35,9 @@ export class Editor {
   constructor(readonly id: number) {
     this.params = { path: { id } }
     this.loaded = this.follower.reach(1)
-    this.socket = connect<Hint>(
+    this.socket = connect<Hint | { type: string }>(
       `/ws/projects/${id}`,
-      (hint) => this.follower.hear(hint),
+      (hint) => ("number" in hint ? this.follower.hear(hint) : this.news.value++),
       (isUp) => (this.isOnline.value = isUp),
     )
   }

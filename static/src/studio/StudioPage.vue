@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, useTemplateRef } from "vue"
+import { computed, defineAsyncComponent, provide, useTemplateRef } from "vue"
+import { BESIDE } from "@/chat/place"
 import { go } from "@/route"
 import StudioView from "./StudioView.vue"
 
@@ -8,7 +9,10 @@ const ChatPanel = defineAsyncComponent(() => import("@/chat/ChatPanel.vue"))
 const { projectId } = defineProps<{ projectId: number }>()
 const view = useTemplateRef("view")
 const studio = computed(() => view.value?.studio)
-const place = () => ({ project: projectId })
+provide(
+  BESIDE,
+  computed(() => (studio.value?.song.isLoaded ? studio.value : undefined)),
+)
 </script>
 
 <template>
@@ -19,7 +23,6 @@ const place = () => ({ project: projectId })
       class="side"
       :data-pane="studio?.pane.value"
       :project-id="projectId"
-      :place="place"
       @moved="go(`/studio/${$event}`)"
     />
   </div>

@@ -14,13 +14,14 @@ import { trackName } from "./trackActions"
 
 const MixerPanel = defineAsyncComponent(() => import("./mixer/MixerPanel.vue"))
 const RackPanel = defineAsyncComponent(() => import("./rack/RackPanel.vue"))
+const ListenPanel = defineAsyncComponent(() => import("./listen/ListenPanel.vue"))
 const HistoryPanel = defineAsyncComponent(() => import("./HistoryPanel.vue"))
 const KeySheet = defineAsyncComponent(() => import("./KeySheet.vue"))
 
 const { projectId } = defineProps<{ projectId: number }>()
 const studio = openStudio(projectId)
 const { song, editor, prefs, track, pane, showsKeys, focus } = studio
-const PANELS: Panel[] = ["notes", "mixer", "rack"]
+const PANELS: Panel[] = ["notes", "mixer", "rack", "listen"]
 const failure = ref("")
 const listening = new AbortController()
 
@@ -66,7 +67,7 @@ function show(panel: Panel) {
         @keydown.down.prevent="setSplit(prefs.split + 0.05)"
       />
       <section class="column panel" :style="{ flex: `${1 - prefs.split} 1 0` }" :aria-label="t(`panel.${prefs.panel}`)">
-        <div class="bar" :class="{ bare: prefs.panel === 'mixer' }">
+        <div class="bar" :class="{ bare: prefs.panel === 'mixer' || prefs.panel === 'listen' }">
           <button
             v-for="panel in PANELS"
             :key="panel"
@@ -81,6 +82,7 @@ function show(panel: Panel) {
           <h2 v-else-if="prefs.panel === 'rack' && track" class="clipped">{{ trackName(track) }}</h2>
         </div>
         <MixerPanel v-if="prefs.panel === 'mixer'" class="grow" />
+        <ListenPanel v-else-if="prefs.panel === 'listen'" class="grow" />
         <RackPanel v-else-if="prefs.panel === 'rack' && track" :track="track" class="grow" />
         <PianoRoll v-else-if="track?.kind === 'instrument'" class="grow" />
         <p v-else class="empty">{{ t(track ? "roll.noInstrument" : "roll.noTrack") }}</p>

@@ -8,7 +8,7 @@ import { QUARTER } from "@/song/time"
 import { stored } from "@/ui/stored"
 import { Viewport } from "./surface/viewport"
 
-export type Panel = "notes" | "mixer" | "rack"
+export type Panel = "notes" | "mixer" | "rack" | "listen"
 export type Tool = "draw" | "select" | "paint" | "erase"
 export type Catalog = Schemas["Catalog"]
 
@@ -52,6 +52,8 @@ export function openStudio(projectId: number) {
   const pane = ref<"tracks" | "panel" | "side">("tracks")
   /** Raised to ask the piano roll to scroll to its notes. */
   const revealed = ref(0)
+  /** The candidate that is heard in place of the song. */
+  const auditioned = ref<number | null>(null)
   const roll = new Viewport(kept.roll)
 
   insist(() => data(api.GET("/api/projects/catalog"))).then((found) => (catalog.value = found))
@@ -68,8 +70,17 @@ export function openStudio(projectId: number) {
     (on) => player.set({ type: "metronome", on }),
     { immediate: true },
   )
+  watch(auditioned, (id) => player.set({ type: "candidate", id }), { flush: "sync" })
+  player.onAsked = ({ action, start, end }) => {
+    if (action === "stop") return player.pause()
+    Object.assign(kept.loop, action === "loop" ? { start, end, isOn: true } : { isOn: false })
+    if (start !== null) player.seek(start)
+    if (action !== "seek") player.play()
+  }
 
   return {
+    auditioned,
+    heard: shallowRef<{ revision: number; report: Schemas["Report"] }>(),
     editor,
     song,
     player,

@@ -1,0 +1,180 @@
+"""Renders a song, and makes a report of the measurements and of the notes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from apps.accounts.models import User
+from apps.core.errors import RefusedError
+from apps.music import analysis, timeline
+from apps.music import rows as packed
+from apps.music.records import MASTER, Clip, Track
+from apps.music.song import Range, Song
+from apps.music.summary import few, occupied_bars
+from apps.playback.models import Listening
+from apps.playback.reports import OCTAVES, Finding, Levels, Report
+from apps.playback.sheets import sheet_of
+from apps.projects import assets
+from apps.projects.models import Project
+from audio_host.library import Library
+from audio_host.loudness import OFFSET, QUIETEST, gated
+from audio_host.memory import Array
+from audio_host.offline import Job
+from audio_host.survey import Survey, survey
+
+MAX_MINUTES = 60
+CURVE_POINTS = 300
+
+
+def listen(project: Project, user: User, song: Song, start: int = 0, end: int | None = None) -> Report:
+    """A range is measured in a render of the whole, whose tracks the cache then holds for the next listen."""
+    span = (start, min(end or song.end, song.end))
+    if span[0] >= span[1]:
+        raise RefusedError("There is nothing to hear there yet.")
+    if song.tempo.seconds_at(song.end) > MAX_MINUTES * 60:
+        raise RefusedError(f"Listening takes songs of at most {MAX_MINUTES} minutes.")
+    tracks = sorted((track for track in song.tracks if track.id != MASTER), key=lambda track: track.id < 0)
+    heard = Heard(
+        song, survey(Job(sheet_of(song), song.end, stems=[track.id for track in tracks]), Library(assets.pieces))
+    )
+    report = _report(song, heard, tracks, span)
+    own: dict[str, Any] = {"project": project, "user": user, "span": f"{start} {span[1] if span[1] < song.end else ''}"}
+    if last := Listening.objects.filter(**own).first():
+        _compare(report, Report.model_validate(last.report))
+    Listening.objects.update_or_create(**own, defaults={"report": report.model_dump(mode="json")})
+    return report
+
+
+def _decibels(power: Array | float) -> Array:
+    return 10 * np.log10(np.maximum(power, 1e-20))
+
+
+class Heard:
+    """A survey, in the song's own time. A range that reaches the song's end includes its tail."""
+
+    def __init__(self, song: Song, measured: Survey) -> None:
+        self.measured, self.tempo, self.meter, self.end = measured, song.tempo, song.meter, song.end
+
+    def during(self, span: Range, step: float) -> slice:
+        first, last = self.tempo.seconds_at(span) / step
+        return slice(round(first), None if span[1] >= self.end else max(round(last), round(first) + 1))
+
+    def blocks(self, span: Range) -> slice:
+        return self.during(span, self.measured.block_seconds)
+
+    def short_term(self, signal: int, span: Range) -> Array:
+        tenths = self.measured.tenths[signal, self.during(span, 0.1)]
+        size = max(1, min(30, len(tenths)))
+        return OFFSET + _decibels(
+            np.convolve(np.append(tenths, [0] * (not len(tenths))), np.full(size, 1 / size), "valid")
+        )
+
+    def levels(self, signal: int, span: Range, name: str, id: int = 0) -> Levels:
+        if (lufs := gated(self.measured.tenths[signal, self.during(span, 0.1)])) is None:
+            return Levels(name=name, id=id, lufs=None, true_peak=None, range=None, width=None)
+        passages = self.short_term(signal, span)
+        passages = passages[passages > min(lufs - 20, passages.max() - 1)]
+        middle, sides = self.measured.sides[signal, self.blocks(span)].sum(0)
+        peak = 2 * _decibels(self.measured.peaks[signal, self.blocks(span)].max(initial=0))
+        spread, width = np.ptp(np.percentile(passages, [10, 95])), round(100 * sides / (middle + sides + 1e-20))
+        return Levels(
+            name=name, id=id, lufs=round(lufs, 1), true_peak=round(float(peak), 1), range=round(spread, 1), width=width
+        )
+
+    def overs(self, signal: int, span: Range) -> str:
+        """The bars in which a signal passes full scale."""
+        blocks = np.flatnonzero(self.measured.peaks[signal, self.blocks(span)] > 1) + self.blocks(span).start
+        ticks = [min(self.tempo.tick_at((block + 0.5) * self.measured.block_seconds), self.end - 1) for block in blocks]
+        return occupied_bars(self.meter, packed.make("notes", start=ticks))
+
+
+def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Report:
+    meter, mix = song.meter, heard.levels(0, span, "Mix")
+    findings = (
+        [Finding(kind="clipping", track="Master", bars=bars, detail=f"{mix.true_peak}")]
+        if (bars := heard.overs(0, span))
+        else []
+    )
+    levels, pitched = [], []
+    for signal, track in enumerate(tracks, 1):
+        own, notes = heard.levels(signal, span, track.name, track.id), timeline.read(song, track.id, "notes", span)
+        has_audio = any(
+            c.audio and not c.mute and c.start < span[1] and c.end > span[0] for c in song.all(Clip, track.id)
+        )
+        if own.lufs is None and (len(notes) or has_audio) and not track.mute:
+            findings.append(Finding(kind="silent", track=track.name))
+        if bars := heard.overs(signal, span):
+            findings.append(Finding(kind="over", track=track.name, bars=bars, detail=f"{own.true_peak:+}"))
+        if len(notes):
+            own.repetition = list(analysis.repetition(notes, meter))
+            findings += [
+                Finding.model_validate({"kind": k, "track": track.name, "bars": b, "detail": d})
+                for k, b, d in analysis.advice(song, track, notes)
+            ]
+        levels.append(own)
+        pitched += [notes] * (not track.is_drums and not track.mute)
+    findings += _masking([track for track in tracks if track.id > 0], heard.measured.spectra[1:, heard.blocks(span)])
+
+    marks = song.head.sections
+    ends = [*(mark.tick for mark in marks[1:]), span[1]]
+    parts = [(mark, (max(mark.tick, span[0]), min(end, span[1]))) for mark, end in zip(marks, ends, strict=False)]
+    spectrum = _decibels(heard.measured.spectra[0, heard.blocks(span)].sum(0))
+    notes = packed.join("notes", pitched)
+    return Report(
+        bars=(meter.bar_at(span[0]).number, meter.bar_at(span[1] - 1).number),
+        mix=mix,
+        tracks=levels,
+        sections=[
+            heard.levels(0, part, mark.text, meter.bar_at(part[0]).number) for mark, part in parts if part[0] < part[1]
+        ],
+        curve=_curve(heard, span),
+        spectrum=np.maximum(spectrum - spectrum.max(), -80).round(1).tolist(),
+        findings=findings,
+        key=analysis.key_of(notes),
+        chords=analysis.chords_of(notes, meter),
+    )
+
+
+def _curve(heard: Heard, span: Range) -> list[tuple[float, float]]:
+    passages, (first, last), points = heard.short_term(0, span), heard.tempo.seconds_at(span), []
+    for index in range(0, len(passages), len(passages) // CURVE_POINTS + 1):
+        if (seconds := first + index / 10 + min(1.5, (last - first) / 2)) < last:
+            bar = heard.meter.bar_at(tick := heard.tempo.tick_at(seconds))
+            points.append(
+                (
+                    round(bar.number + (tick - bar.start) / (bar.end - bar.start), 2),
+                    round(max(passages[index], QUIETEST), 1),
+                )
+            )
+    return points
+
+
+def _masking(tracks: list[Track], spectra: Array) -> Iterator[Finding]:
+    """Pairs that, for much of the time both play, are within 5 dB in an octave that carries much of each."""
+    spectra = spectra[: len(tracks)]
+    totals = spectra.sum(2, keepdims=True)
+    plays = totals[..., 0] > np.maximum(totals.max((1, 2), initial=0)[:, None] / 1000, 1e-9)
+    levels = np.where((spectra > totals / 4) & plays[..., None], _decibels(spectra), np.nan).astype(np.float32)
+    pairs = []
+    for a in range(len(tracks)):
+        close = (np.abs(levels[a + 1 :] - levels[a]) < 5).sum(1)
+        together = (plays[a + 1 :] & plays[a]).sum(1)
+        pairs += [
+            (row.max() / count, a, b, row)
+            for b, (row, count) in enumerate(zip(close, together, strict=True), a + 1)
+            if count >= 6
+        ]
+    for share, a, b, row in sorted(pairs, key=lambda pair: -pair[0])[:4]:
+        if share > 0.3:
+            octaves = few(OCTAVES[octave] for octave in np.flatnonzero(row >= 0.75 * row.max()))
+            yield Finding(kind="masking", track=tracks[a].name, other=tracks[b].name, detail=octaves)
+
+
+def _compare(report: Report, last: Report) -> None:
+    for now, before in (([report.mix], [last.mix]), (report.tracks, last.tracks), (report.sections, last.sections)):
+        known = {levels.id: levels.lufs for levels in before}
+        for levels in now:
+            if levels.lufs is not None and (was := known.get(levels.id)) is not None:
+                levels.change = round(levels.lufs - was, 1)
+    report.spectrum_change = np.subtract(report.spectrum, last.spectrum).round(1).tolist()

@@ -1,0 +1,41 @@
+"""How things stand as a turn starts."""
+
+from apps.core.registry import Call, turn_hook
+from apps.music.song import Song
+from apps.music.summary import few, overview
+from apps.projects.models import Project
+from apps.projects.tools.session import current, last_seen, read
+
+MOST = 6000  # characters about the song
+
+
+@turn_hook
+def picture(call: Call) -> str:
+    if not Project.objects.visible_to(call.user).exists():
+        return "The user has no project yet."
+    since, call.state["candidate"] = last_seen(call), None
+    project, song = current(call), read(call, whole=True)
+    lines = [overview(song)[:MOST], *_place(call, song)]
+    if since is not None:
+        changes = project.changes.filter(number__gt=since, agent="").select_related("step").order_by("number")
+        done = [
+            f"{'undid ' * (c.kind == 'undo')}{'redid ' * (c.kind == 'redo')}{c.step.label}"
+            + f" (tracks {few(map(str, c.step.track_ids), 6)})" * bool(c.step.track_ids)
+            for c in changes.defer("patch")
+        ]
+        lines += [f"Since you last read the song, the user did: {few(dict.fromkeys(done))}."] * bool(done)
+    return "\n".join(lines)
+
+
+def _place(call: Call, song: Song) -> list[str]:
+    lines, meter = [], song.meter
+    if (playhead := call.state.get("playhead")) is not None:
+        lines.append(f"The playhead is at {meter.position(playhead)}.")
+    if selection := call.state.get("selection"):
+        where = f", {meter.describe(selection['start'], selection['end'])}" if selection["end"] else ""
+        ids = selection["note_ids"]
+        notes = f", {len(ids)} notes{f' with ids {ids}' * (len(ids) <= 64)}" if ids else ""
+        lines.append(f"The user has selected tracks {selection['track_ids']}{where}{notes}.")
+    return lines + ["This turn is confined to that selection: edits outside it are refused."] * bool(
+        call.state.get("scope")
+    )

@@ -1,0 +1,51 @@
+"""Measures a render as it goes by: each signal's loudness, peaks, spectrum and width over time."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from audio_host.jit import QUANTUM
+from audio_host.library import Library
+from audio_host.loudness import Loudness
+from audio_host.memory import Array
+from audio_host.offline import FRAMES, Job, run
+
+WINDOW = 4096  # frames at the start of each block that go into its spectrum
+EDGES = 22.1 * 2 ** (np.arange(11))  # octaves, centred on 31 Hz to 16 kHz
+
+
+@dataclass
+class Survey:
+    """Of the mix and then each stem. Peaks, spectra and sides have a row for each block of `block_seconds`."""
+
+    block_seconds: float
+    tenths: Array  # [signal, tenth of a second]: K-weighted power
+    peaks: Array  # [signal, block]: true peak
+    spectra: Array  # [signal, block, octave]: power
+    sides: Array  # [signal, block, 2]: power of the middle and of the sides
+
+
+def survey(job: Job, library: Library) -> Survey:
+    meters = [Loudness(job.rate) for _ in range(1 + len(job.stems))]
+    bins = np.searchsorted(np.fft.rfftfreq(WINDOW, 1 / job.rate), EDGES[:-1])
+    window = (np.hanning(WINDOW) * (4 / WINDOW / np.sqrt(3) / 2)).astype(np.float32)
+
+    def measure(taps: Array) -> Sequence[Array]:
+        peaks = np.array([meter.add(tap) for meter, tap in zip(meters, taps, strict=True)])
+        left, right = (taps[:, : WINDOW // QUANTUM, side].reshape(len(taps), -1) for side in range(2))
+        middle, side = left + right, left - right
+        spectrum = np.fft.rfft(middle * window)
+        powers = np.stack([np.einsum("ij,ij->i", each, each) for each in (middle, side)], 1)
+        return peaks, np.add.reduceat(spectrum.real**2 + spectrum.imag**2, bins, 1), powers
+
+    with ThreadPoolExecutor(1, "survey") as worker:  # one block behind the render, on another core
+        results, coming = [], None
+        for taps, _, _ in run(job, library):
+            if coming:
+                results.append(coming.result())
+            coming = worker.submit(measure, taps)
+        results += [coming.result()] if coming else []
+    peaks, spectra, sides = (np.stack(each, 1) for each in zip(*results, strict=True))
+    return Survey(FRAMES / job.rate, np.array([meter.tenths for meter in meters]), peaks, spectra, sides)

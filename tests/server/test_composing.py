@@ -1,0 +1,126 @@
+"""The tools beyond plain writing: exact changes, shapes, clips, listening, candidates and skills."""
+
+import json
+import re
+
+import pytest
+
+from apps.agent.loop import PERSONA
+from apps.core import registry
+from apps.music.records import Automation, Clip, Device
+from tests.server.test_tools import latest
+from tests.server.test_writing import do, pitches, score
+from tests.songs import events_of, notes_of, state
+
+
+def test_a_default_request_fits_its_budget():
+    tools = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in registry.offered({})]
+    assert len(PERSONA + "".join(registry.PROMPT_SECTIONS) + json.dumps(tools)) < 23_500
+
+
+def test_loaded_tools_follow_the_default_ones(use):
+    assert "clips" in use("load_tools", group="nonsense", fails=True)
+    assert use("load_tools", group="automation") == "You now have: automate."
+    assert registry.offered({"groups": ["automation"]}) == [*registry.offered({}), registry.TOOLS["automate"]]
+
+
+def test_a_diff_is_all_or_nothing(use, project):
+    first = int(use("midi_inspect", track_id=1, include=["notes"]).splitlines()[1].split()[1])
+    changes = [
+        {"op": "update_note", "id": first, "pitch": 48},
+        {"op": "delete_note", "start": 1, "pitch": 62},
+        {"op": "add_note", "start": 8, "pitch": 72, "duration": 1},
+        {"op": "add_event", "event_type": "control_change", "controller": 1, "start": 0, "value": 30},
+    ]
+    use("midi_diff", track_id=1, operations=[*changes, {"op": "delete_note", "id": 9999}], fails=True)
+    assert pitches(project) == [60, 62, 64, 65] * 2
+    use("midi_diff", track_id=1, operations=changes)
+    assert (pitches(project), events_of(latest(), 1)) == ([48, 64, 65, 60, 62, 64, 65, 72], [(0, 30)])
+
+
+def test_a_batch_needs_a_scope_and_a_dry_run_changes_nothing(use, project):
+    operations = [
+        {"op": "velocity_accent", "pattern": "downbeats", "amount": 20},
+        {"op": "expression_curve", "from": 20, "to": 120},
+    ]
+    use("midi_batch_edit", operations=operations, fails=True)
+    before = state(latest())
+    assert "Dry run" in use("midi_batch_edit", track_id=1, operations=operations, dry_run=True)
+    assert state(latest()) == before
+    use("midi_batch_edit", track_id=1, operations=operations)
+    assert [note[3] for note in notes_of(latest())] == [116, 96, 96, 96] * 2
+    curve = [value for _, value in events_of(latest(), 11)]
+    assert (curve[0], curve == sorted(curve), curve[-1] >= 118) == (20, True, True)
+
+
+def test_clips_effects_and_automation(use, project):
+    clip = latest().all(Clip)[0].id
+    assert use("clips", action="loop", clip_ids=[clip], fails=True) == "loop needs end."
+    use("clips", action="loop", clip_ids=[clip], end="5")
+    use("clips", action="copy", clip_ids=[clip], start="9")
+    assert len(notes_of(latest())) == 32
+    assert "cutoff" in use("mix", explain=["filter"])
+    use("mix", strips=[{"track_id": 1, "effects": [{"effect": "filter", "params": {"cutoff": 900}}]}])
+    device = latest().all(Device, 1)[0]
+    use("automate", track_id=1, param="cutoff", effect_id=device.id, points=[{"at": "2", "value": 300}])
+    assert (device.params, latest().all(Automation)[0].points[0].value) == ({"cutoff": 900}, 300)
+    assert "does not have this song open" in use("transport", action="play", fails=True)
+
+
+def test_listening_names_what_is_wrong_and_what_changed(use, project):
+    use("structure", changes=[{"at": "1", "section": "Verse", "chords": "C | C"}])
+    for name, instrument, text in (
+        ("Low", "flute", "1-2: C2/1"),
+        ("Sour", "strings", "1-2: Db4/1"),
+        ("Gone", "oboe", "1: C5\n1 cc7: 0"),
+    ):
+        id = int(re.search(r"Track (\d+)", use("track", action="add", name=name, instrument=instrument))[1])
+        use("midi_write", track_id=id, score=text)
+    report = use("listen")
+    assert all(words in report for words in ("Low leaves its", "Sour holds", "Gone has notes", "Verse, bar 1"))
+    use("track", action="update", track_id=1, gain=-6)
+    assert re.search(r'  1 "[^"]+": \S+ LUFS \(-6.0 since', use("listen"))
+    use("listen", bars=[30, 31], fails=True)
+
+
+@pytest.fixture
+def offer(use, project):
+    use("track", action="add", name="Bass")
+    for name, note in (("Low", "G3"), ("High", "G5")):
+        use("candidate", action="start", name=name)
+        use("midi_write", track_id=1, score=f"1-2: {note}/1")
+        use("midi_write", track_id=2, score="1: C2/1")
+        assert note in use("midi_inspect", track_id=1)
+    use("candidate", action="finish")
+    return f"/api/projects/{project.id}/candidates"
+
+
+def test_a_candidate_is_adopted_as_one_step_and_its_rival_then_conflicts(offer, project, page):
+    assert pitches(project) == [60, 62, 64, 65] * 2
+    low, high = page.get(offer).json()
+    assert (len(high["sketches"][0]["added"]), len(high["sketches"][0]["removed"])) == (2, 8)
+    assert page.post(f"{offer}/{high['id']}/adopt", {"key": "a"}, "application/json").status_code == 200
+    assert (pitches(project), len(notes_of(latest(), 2))) == ([79, 79], 1)
+    assert page.post(f"{offer}/{low['id']}/adopt", {"key": "b"}, "application/json").status_code == 409
+    page.post(f"/api/projects/{project.id}/undo", {"key": "c"}, "application/json")
+    assert (len(pitches(project)), notes_of(latest(), 2), page.get(offer).json()[0]["conflict"]) == (8, [], None)
+
+
+def test_a_candidate_in_conflict_can_still_give_its_other_tracks(offer, project, page, user):
+    do(project, user, score("1: A4/1"))
+    low = page.get(offer).json()[0]
+    assert ("conflicts with newer work" in low["conflict"], low["free_track_ids"]) == (True, [2])
+    page.post(f"{offer}/{low['id']}/adopt", {"key": "a", "track_ids": [2]}, "application/json")
+    assert (pitches(project)[0], len(notes_of(latest(), 2))) == (69, 1)
+
+
+def test_a_candidate_does_not_bury_notes_added_since(offer, project, page, user):
+    do(project, user, score("1: E2/1", 2))
+    low = page.get(offer).json()[0]
+    assert (bool(low["conflict"]), low["free_track_ids"]) == (True, [1])
+
+
+def test_every_skill_loads(use):
+    names = re.findall(r"^([a-z-]+): ", use("skill", name="?", fails=True), re.MULTILINE)
+    assert len(names) == 6
+    assert all(name in registry.TOOLS["skill"].description and len(use("skill", name=name)) > 500 for name in names)
