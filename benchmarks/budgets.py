@@ -33,7 +33,7 @@ def request_size() -> None:
 
 
 def read_back() -> None:
-    tokenizer, sizes = Tokenizer.from_pretrained(TOKENIZER), []
+    tokenizer, sizes = Tokenizer.from_pretrained(TOKENIZER).compile(), []
     for song in (read_path(path)[0] for path in PIECES):
         score = as_json = 0
         for track in song.tracks:

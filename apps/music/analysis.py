@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from apps.music.chords import parse_chord
 from apps.music.errors import MusicError
 from apps.music.instruments import PROGRAMS
-from apps.music.pitch import NAMES, parse_pitch, pitch_name
+from apps.music.keys import FIFTHS, MODES, parse_key, signature
+from apps.music.pitch import NAMES, parse_pitch, pitch_name, semitones
 from apps.music.records import Sampler, Track
 from apps.music.rows import Rows
 from apps.music.song import Song
@@ -40,7 +42,15 @@ HAND = 16  # semitones: a tenth
 SHORT = QUARTER // 2  # a note no longer than this passes
 
 
-def key_of(notes: Rows) -> str | None:
+def _share_outside(weights: NDArray[np.number], key: str) -> float:
+    tonic, mode = parse_key(key)
+    scale = [(semitones(tonic) - MODES[mode] + step) % 12 for step in MODES.values()]
+    scale += [(semitones(tonic) + 11) % 12] * (mode == "minor")
+    return 1 - float(weights[scale].sum() / weights.sum())
+
+
+def key_of(notes: Rows, declared: str | None = None) -> str | None:
+    """The declared key if the notes bear it out, which is the only way to a mode. Otherwise the best major or minor."""
     weights = np.bincount(notes["pitch"] % 12, np.minimum(notes["length"], 4 * QUARTER), 12)
     if np.count_nonzero(weights) < 3 or not weights.std():
         return None
@@ -49,10 +59,13 @@ def key_of(notes: Rows) -> str | None:
         for mode, profile in PROFILES.items()
         for tonic in range(12)
     }
-    return max(fits, key=fits.__getitem__)
+    best = max(fits, key=lambda key: fits[key] - 2 * _share_outside(weights, key))
+    if declared and _share_outside(weights, declared) <= _share_outside(weights, best) + 0.01:
+        return declared if weights[semitones(parse_key(declared)[0]) % 12] > weights.sum() / 8 else best
+    return best
 
 
-def chords_of(notes: Rows, meter: MeterMap) -> dict[int, str]:
+def chords_of(notes: Rows, meter: MeterMap, key: str | None) -> dict[int, str]:
     """The plainest chord that fits each bar, favouring its lowest note as the root."""
     if not len(notes):
         return {}
@@ -62,7 +75,9 @@ def chords_of(notes: Rows, meter: MeterMap) -> dict[int, str]:
     starts, _ = meter.edges_at(notes["start"])
     early = notes["start"] - starts < QUARTER
     np.minimum.at(lowest, rows[early], notes["pitch"][early])
-    symbols = [name + quality for quality in QUALITIES for name in NAMES]
+    sharps = signature(key)[0] if key else 0
+    names = sorted(FIFTHS[min(max(sharps + 3, 1), 6) :][:12], key=lambda name: semitones(name) % 12)
+    symbols = [name + quality for quality in QUALITIES for name in names]
     templates = np.array([np.isin(np.arange(12), parse_chord(symbol).tones) for symbol in symbols], float)
     fits = (shares := np.sqrt(weights / weights.sum(1, keepdims=True))) @ (
         templates / np.sqrt(templates.sum(1, keepdims=True))
@@ -76,7 +91,7 @@ def chords_of(notes: Rows, meter: MeterMap) -> dict[int, str]:
 
 
 def clashes(song: Song, notes: Rows) -> Rows:
-    """Held notes that lie a semitone above a tone of the chord lane's chord, and are not in it."""
+    """Notes outside the lane's chord and a semitone above one of its tones, if held, or most of what is played over it."""
     rubs = np.zeros((len(song.head.chords) + 1, 12), bool)
     for index, marker in enumerate(song.head.chords, 1):
         with suppress(MusicError):  # the lane also takes free text
@@ -86,7 +101,9 @@ def clashes(song: Song, notes: Rows) -> Rows:
     # Judged by the middle of the note, so that one which anticipates the next chord is heard against that.
     middles = notes["start"] + np.minimum(notes["length"], 2 * QUARTER) // 2
     under = np.searchsorted([marker.tick for marker in song.head.chords], middles, "right")
-    return notes[rubs[under, notes["pitch"] % 12] & (notes["length"] > 2 * SHORT)]
+    rubbing, counts = rubs[under, notes["pitch"] % 12], np.bincount(under)
+    mostly = (np.bincount(under, rubbing) > counts / 2) & (counts >= 4)
+    return notes[rubbing & ((notes["length"] > 2 * SHORT) | mostly[under])]
 
 
 def repetition(notes: Rows, meter: MeterMap) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Renders a song, and makes a report of the measurements and of the notes."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from audio_host.memory import Array
 from audio_host.offline import Job
 from audio_host.survey import Survey, survey
 
+APART = 0.8  # of pan, at which two tracks no longer mask each other
 MAX_MINUTES = 60
 CURVE_POINTS = 300
 
@@ -121,19 +123,31 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
     parts = [(mark, (max(mark.tick, span[0]), min(end, span[1]))) for mark, end in zip(marks, ends, strict=False)]
     spectrum = _decibels(heard.measured.spectra[0, heard.blocks(span)].sum(0))
     notes = packed.join("notes", pitched)
+    key = analysis.key_of(notes, next((mark.text for mark in reversed(song.head.keys) if mark.tick <= span[0]), None))
+    sections = [
+        heard.levels(0, part, mark.text, meter.bar_at(part[0]).number) for mark, part in parts if part[0] < part[1]
+    ]
+    findings += _flat_choruses(sections)
     return Report(
         bars=(meter.bar_at(span[0]).number, meter.bar_at(span[1] - 1).number),
         mix=mix,
         tracks=levels,
-        sections=[
-            heard.levels(0, part, mark.text, meter.bar_at(part[0]).number) for mark, part in parts if part[0] < part[1]
-        ],
+        sections=sections,
         curve=_curve(heard, span),
         spectrum=np.maximum(spectrum - spectrum.max(), -80).round(1).tolist(),
         findings=findings,
-        key=analysis.key_of(notes),
-        chords=analysis.chords_of(notes, meter),
+        key=key,
+        chords=analysis.chords_of(notes, meter, key),
     )
+
+
+def _flat_choruses(sections: list[Levels]) -> Iterator[Finding]:
+    for verse, chorus in pairwise(sections):
+        is_pair = verse.name.lower().startswith(("verse", "主歌")) and chorus.name.lower().startswith(
+            ("chorus", "副歌")
+        )
+        if is_pair and verse.lufs and chorus.lufs and chorus.lufs < verse.lufs + 0.5:
+            yield Finding(kind="flat", track=chorus.name, other=verse.name, bars=str(chorus.id))
 
 
 def _curve(heard: Heard, span: Range) -> list[tuple[float, float]]:
@@ -163,7 +177,7 @@ def _masking(tracks: list[Track], spectra: Array) -> Iterator[Finding]:
         pairs += [
             (row.max() / count, a, b, row)
             for b, (row, count) in enumerate(zip(close, together, strict=True), a + 1)
-            if count >= 6
+            if count >= 6 and abs(tracks[a].pan - tracks[b].pan) < APART
         ]
     for share, a, b, row in sorted(pairs, key=lambda pair: -pair[0])[:4]:
         if share > 0.3:
@@ -172,9 +186,15 @@ def _masking(tracks: list[Track], spectra: Array) -> Iterator[Finding]:
 
 
 def _compare(report: Report, last: Report) -> None:
-    for now, before in (([report.mix], [last.mix]), (report.tracks, last.tracks), (report.sections, last.sections)):
-        known = {levels.id: levels.lufs for levels in before}
-        for levels in now:
-            if levels.lufs is not None and (was := known.get(levels.id)) is not None:
-                levels.change = round(levels.lufs - was, 1)
+    known = {key: levels.lufs for key, levels in _identified(last)}
+    for key, levels in _identified(report):
+        if levels.lufs is not None and (was := known.get(key)) is not None:
+            levels.change = round(levels.lufs - was, 1)
     report.spectrum_change = np.subtract(report.spectrum, last.spectrum).round(1).tolist()
+
+
+def _identified(report: Report) -> Iterator[tuple[object, Levels]]:
+    """Sections go by name and turn, as bar edits move them."""
+    yield from ((levels.id, levels) for levels in (report.mix, *report.tracks))
+    for index, section in enumerate(report.sections):
+        yield (section.name, sum(other.name == section.name for other in report.sections[:index])), section

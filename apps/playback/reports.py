@@ -24,7 +24,7 @@ class Levels(BaseModel):
 
 
 class Finding(BaseModel):
-    kind: Literal["clipping", "over", "silent", "masking", "clash", "range", "hands"]
+    kind: Literal["clipping", "over", "silent", "masking", "clash", "range", "hands", "flat"]
     track: str
     bars: str = ""
     detail: str = ""
@@ -49,8 +49,9 @@ WORDS = {
     "over": "{track} peaks at {detail} dBTP in bars {bars}. That is not lost inside the mixer, but its stem would clip.",
     "silent": "{track} has notes or audio but makes no sound. Check mute, solo, gain, cc7, cc11 and its range.",
     "masking": "{track} and {other} are about equally loud around {detail} Hz for much of the time, so may mask each other.",
-    "clash": "{track} holds {detail}, a semitone above a tone of the chord lane, in bars {bars}.",
+    "clash": "{track} leans on {detail}, a semitone above a tone of the chord lane, in bars {bars}.",
     "range": "{track} leaves its instrument's range, {detail}, in bars {bars}.",
+    "flat": "{track}, at bar {bars}, is no louder than the {other} before it.",
     "hands": "{track} has chords that two hands cannot strike in bars {bars}.",
 }
 
@@ -88,7 +89,7 @@ def in_words(report: Report) -> str:
     ]
     if report.key:
         chords = few((f"{bar} {chord}" for bar, chord in report.chords.items()), 64)
-        lines.append(f"The notes suggest {report.key}. Chords by bar: {chords}.")
+        lines.append(f"The notes suggest {report.key}. Plainest chords by bar, from the notes alone: {chords}.")
     advice = [WORDS[finding.kind].format(**finding.model_dump()) for finding in report.findings[:24]]
     return "\n".join(
         [*lines, *(["Worth a look:", *(f"  {each}" for each in advice)] if advice else ["Nothing stands out."])]

@@ -3,6 +3,7 @@
 Each oscillator of a note is a voice with a filter of its own. As the filter is linear, that equals filtering their sum.
 """
 
+import threading
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,7 @@ SECOND_RANK, SUB_RANK, NOISE_RANK = MAX_UNISON, 2 * MAX_UNISON, 2 * MAX_UNISON +
 SUB_WAVE = WAVES.index("sine")
 NOISE_FRAMES = 2**18
 LOUDNESS = 7000  # RMS of every wave, in 16-bit units
+_BUILDING = threading.Lock()
 
 
 def _spectra() -> list[Array]:
@@ -51,8 +53,14 @@ def _memory() -> tuple[Array, Array, Array]:
     return tables, np.resize(noise.astype(np.int16), NOISE_FRAMES + PADDING + 1), modulators
 
 
-@cache
 def synth_preset(rate: int) -> Preset:
+    """Kernels read it by address, so threads that ask at once must all get the one that the cache keeps."""
+    with _BUILDING:
+        return _preset(rate)
+
+
+@cache
+def _preset(rate: int) -> Preset:
     tables, noise, modulators = _memory()
     regions = np.zeros(NOISE_RANK + 1, REGION)
     regions[:] = (

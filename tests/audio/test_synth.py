@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -98,3 +101,12 @@ def test_bend_and_automation_reach_a_sounding_note():
     )
     assert pitch(during(audio, 1, 2)) == pytest.approx(70, abs=0.005)
     assert decibels(during(audio, 1.2, 2)) - decibels(note(**SINE)) == pytest.approx(-20, abs=0.1)
+
+
+def test_threads_that_start_at_once_share_one_set_of_tables():
+    program = """
+from concurrent.futures import ThreadPoolExecutor
+from audio_host.synth.waves import synth_preset
+assert len(set(ThreadPoolExecutor(8).map(synth_preset, [48000] * 8))) == 1
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -77,7 +77,7 @@ def test_listening_names_what_is_wrong_and_what_changed(use, project):
         id = int(re.search(r"Track (\d+)", use("track", action="add", name=name, instrument=instrument))[1])
         use("midi_write", track_id=id, score=text)
     report = use("listen")
-    assert all(words in report for words in ("Low leaves its", "Sour holds", "Gone has notes", "Verse, bar 1"))
+    assert all(words in report for words in ("Low leaves its", "Sour leans on", "Gone has notes", "Verse, bar 1"))
     use("track", action="update", track_id=1, gain=-6)
     assert re.search(r'  1 "[^"]+": \S+ LUFS \(-6.0 since', use("listen"))
     use("listen", bars=[30, 31], fails=True)
@@ -124,3 +124,22 @@ def test_every_skill_loads(use):
     names = re.findall(r"^([a-z-]+): ", use("skill", name="?", fails=True), re.MULTILINE)
     assert len(names) == 6
     assert all(name in registry.TOOLS["skill"].description and len(use("skill", name=name)) > 500 for name in names)
+
+
+def test_listening_knows_modes_sour_arpeggios_flat_choruses_and_moved_sections(use, project):
+    use("project", action="update", key="D dorian")
+    use("midi_write", track_id=1, score="1-3: D4/8 F4 A4 B4 G4 E4 D4 C4\n4: v60 A4/8 C5 E5 A4 C5 A4 C5 D4")
+    use("structure", changes=[{"at": "1", "section": "Verse"}, {"at": "4", "section": "Chorus", "chords": "E"}])
+    report = use("listen")
+    assert all(words in report for words in ("suggest D dorian", "leans on A4 C5", "Chorus, at bar 4, is no louder"))
+    use("structure", changes=[{"at": "2", "duplicate_bars": 1}])
+    use("track", action="update", track_id=1, gain=-3)
+    assert re.search(r"Chorus, bar 5: \S+ LUFS \(-[23]", use("listen"))
+
+
+def test_humanized_notes_stay_in_their_bars_and_are_found_by_their_beats(use, project):
+    use("midi_write", track_id=1, score="1-2: [C4 E4 G4 B4 D5]/4x4")
+    use("midi_batch_edit", track_id=1, operations=[{"op": "humanize", "offset": 0.04}])
+    assert "2 bars" in use("midi_query")
+    use("midi_diff", track_id=1, operations=[{"op": "delete_note", "start": beat, "pitch": 60} for beat in range(8)])
+    assert set(pitches(project)) == {64, 67, 71, 74}

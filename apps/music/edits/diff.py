@@ -17,6 +17,7 @@ from apps.music.song import Song
 from apps.music.time import Value
 
 EVENT_LANES = {"pitch_bend": BEND, "channel_pressure": PRESSURE, "program_change": PROGRAM}
+LOOSE = 0.05  # how far a played note may lie from where it is asked for
 NEAR = 0.002  # quarter notes; listings round to a thousandth
 
 
@@ -61,7 +62,7 @@ class Diff(Edit):
                 self._apply(song, change)
             except MusicError as error:
                 raise MusicError(f"Operation {number}: {error}") from None
-        return f"Applied {len(self.changes)} operations."
+        return f"Operations applied: {len(self.changes)}."
 
     def _apply(self, song: Song, change: Change) -> None:
         id, start = self.track_id, None if change.start is None else ticks(change.start)
@@ -108,10 +109,12 @@ class Diff(Edit):
             rows = Selection(note_ids=[change.id], event_ids=[change.id]).rows(song, self.track_id, kind)[:1]
         else:
             change.need("start")
-            near = [max(0.0, (change.start or 0) - NEAR), (change.start or 0) + NEAR]
-            pitches = None if change.pitch is None else [change.pitch] * 2
+            pitches, start = None if change.pitch is None else [change.pitch] * 2, change.start or 0
             lanes = None if kind == "notes" or change.lane is None else [change.lane]
-            rows = picked(song, Selection(range=near, pitch_range=pitches, controllers=lanes), self.track_id, kind)
+            for slack in (NEAR, LOOSE):
+                near = Selection(range=[max(0.0, start - slack), start + slack], pitch_range=pitches, controllers=lanes)
+                if len(rows := picked(song, near, self.track_id, kind)) or kind == "events":
+                    break
         if not len(rows):
             raise MusicError(f"{change.op} matches nothing. List the {kind} with midi_inspect, and give an id.")
         return rows

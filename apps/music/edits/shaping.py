@@ -73,7 +73,9 @@ class Humanize(NoteEdit):
         )
         # Never across a bar line: a downbeat that came early would fall out of its bar, its clip and its loop.
         first, end = song.meter.edges_at(notes["start"])
+        last = song.meter.edges_at(packed.ends(notes) - 1)[1]
         notes["start"] = (notes["start"] + late).clip(first, end - 1)
+        notes["length"] = np.minimum(notes["length"], last - notes["start"])
         notes["velocity"] = (notes["velocity"] + louder).clip(1, 127)
         return notes
 

@@ -79,10 +79,10 @@ def _values(params: Mapping[str, float]) -> str:
     return " ".join(f"{name}={value:g}" for name, value in params.items())
 
 
-def _describe(song: Song, track: Track) -> str:
+def _describe(song: Song, track: Track, with_synth: bool = False) -> str:
     facts = [f"to bus {track.output}"] * bool(track.output)
     facts += [f"send to {bus} {send.gain:g} dB{' pre-fader' * send.pre_fader}" for bus, send in track.sends.items()]
-    if isinstance(sound := track.instrument, Synth):
+    if with_synth and isinstance(sound := track.instrument, Synth):
         facts.append(f"synth {_values(catalog.PRESETS[sound.preset] | sound.params)}")
     for device in song.all(Device, track.id):
         flags = " bypassed" * device.bypass + f" sidechain {device.sidechain}" * (device.sidechain is not None)
@@ -108,7 +108,12 @@ def mix(
     lines = [commit(call, [Mix(strips=strips)])] if strips else []
     if strips or not explain:
         song, ids = read(call), {strip.track_id for strip in strips or ()}
-        lines += [_describe(song, track) for track in song.tracks if track.id in ids or not ids]
+        patched = {strip.track_id for strip in strips or () if strip.synth}
+        lines += [
+            _describe(song, track, not ids or track.id in patched)
+            for track in song.tracks
+            if track.id in ids or not ids
+        ]
     for name in explain or ():
         if name == "instruments":
             lines.append(f"Samples, then from Analog Bass on the synth's presets: {', '.join(catalog.SOUNDS)}")

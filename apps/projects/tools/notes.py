@@ -40,7 +40,7 @@ def midi_write(
     """Write music on one track as score text. Each line names its bars, from 1. Middle C is C4. // starts a comment.
     Notes:  1: C2/8 C2 r Eb2 G2/4 Bb1 | F#2/2. A2/4      5-8: v80 [C4 Eb4 G4]/2 {Abmaj7} | {Fm9}/1
     Items follow one another: a note, [notes together], {chord symbol}, r (rest). | goes to the next bar; no note may start past its bar's end.
-    After an item, in this order: a length (/4, dotted /8., triplet /8t, tied /2+8, or beats *1.5), ! (accent), x4 (repeat).
+    After an item, in this order: a length (/4, dotted /8., triplet /8t, tied /2+8, or beats *1.5), ! (accent), x4 (repeat), with no spaces: C2/8!x4.
     v90 sets velocity, 60% how much of its length a note sounds, @3.5 goes to that beat. These and the length last to the end of the line; a line starts at /4 v96 100%.
     Bars: "9:" runs on with each |. "9-16:" repeats the line to fill those bars. "1-3,7:" starts afresh in each part. Lines add to one another.
     Drums:  1-8 kick: v110 x... ..x. x... ....   Steps share the bar: its beats times 1, 2, 3, 4, 6 or 8. x hit, X accent, o soft, . silence.

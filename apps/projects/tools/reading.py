@@ -68,8 +68,7 @@ def midi_inspect(
         text, rest = read_bars(notes, song.meter, track.is_drums, room)
         pages += [f"// {summary.describe_track(track)}", text or "// no notes"]
         if unsaid := summary.few(
-            [f"{len(events)} controller events"] * bool(len(events))
-            + ["articulations"] * bool(notes["articulation"].any())
+            ["controller events"] * bool(len(events)) + ["articulations"] * bool(notes["articulation"].any())
         ):
             pages.append(f'// Not shown: {unsaid}. include ["notes", "events"] lists them.')
         if rest:

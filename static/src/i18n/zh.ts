@@ -151,6 +151,7 @@ export default {
     key: "音符显示调性为 {key}。",
   },
   finding: {
+    flat: "第 {bars} 小节的{track}并不比之前的{other}更响。",
     clipping: "总线在第 {bars} 小节削波，达 {detail} dBTP。",
     over: "{track} 在第 {bars} 小节峰值达 {detail} dBTP。",
     silent: "{track} 有音符或音频，却没有声音。",
@@ -366,6 +367,10 @@ export default {
     help: "快捷键与提示",
   },
   op: {
+    batch: "批量编辑",
+    diff: "修改音符",
+    mix: "混音",
+    structure: "结构",
     create: "创建项目",
     import: "导入音轨",
     restore_version: "恢复版本",
