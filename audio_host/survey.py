@@ -10,7 +10,7 @@ from audio_host.jit import QUANTUM
 from audio_host.library import Library
 from audio_host.loudness import Loudness
 from audio_host.memory import Array
-from audio_host.offline import FRAMES, Job, run
+from audio_host.offline import AHEAD, FRAMES, Job, run
 
 WINDOW = 4096  # frames at the start of each block that go into its spectrum
 EDGES = 22.1 * 2 ** (np.arange(11))  # octaves, centred on 31 Hz to 16 kHz
@@ -40,12 +40,12 @@ def survey(job: Job, library: Library) -> Survey:
         powers = np.stack([np.einsum("ij,ij->i", each, each) for each in (middle, side)], 1)
         return peaks, np.add.reduceat(spectrum.real**2 + spectrum.imag**2, bins, 1), powers
 
-    with ThreadPoolExecutor(1, "survey") as worker:  # one block behind the render, on another core
-        results, coming = [], None
+    with ThreadPoolExecutor(1, "survey") as worker:  # a few blocks behind the render, on another core
+        coming = []
         for taps, _, _ in run(job, library):
-            if coming:
-                results.append(coming.result())
-            coming = worker.submit(measure, taps)
-        results += [coming.result()] if coming else []
+            coming.append(worker.submit(measure, taps))
+            if len(coming) > AHEAD:
+                coming[-AHEAD].result()
+        results = [each.result() for each in coming]
     peaks, spectra, sides = (np.stack(each, 1) for each in zip(*results, strict=True))
     return Survey(FRAMES / job.rate, np.array([meter.tenths for meter in meters]), peaks, spectra, sides)
