@@ -12,7 +12,8 @@ from apps.core import registry
 
 def say(chat: Chat, text: str, key: str, state: dict[str, Any]) -> None:
     """Start a turn, or steer the one that is running. `state` is what the user's page tells the tools."""
-    call = registry.Call(chat.owner, "", key, "", chat.state | state)
+    steering = chat.runs.filter(status=Run.Status.ACTIVE).exists()
+    call = registry.Call(chat.owner, "", key, "", chat.state | state | {"steering": steering})
     context = "\n".join(filter(None, (hook(call) for hook in registry.TURN_HOOKS)))
     with transaction.atomic():
         chat = events.lock(chat.id)

@@ -43,6 +43,7 @@ class Source(Protocol):
 class Song:
     def __init__(self, source: Source | None = None) -> None:
         self.source = source
+        self.shifted_from: int | None = None  # the first tick whose bars this overlay has moved
         self.counters: Counters = replace(source.counters) if source else Counters()
         self.records: dict[str, dict[int, Record | None]] = {table: {} for table in TABLES}
         self.written: dict[tuple[RowKind, int], dict[int, Rows]] = {}

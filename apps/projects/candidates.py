@@ -30,17 +30,22 @@ def part_of(candidate: Candidate, track_ids: Collection[int] | None = None) -> P
 def lay_over(song: Song, candidate: Candidate, track_ids: Collection[int] | None = None) -> Song:
     """Show the candidate in an overlay, or name the newer edits that stand in its way."""
     patch = part_of(candidate, track_ids)
+    later = candidate.project.changes.filter(number__gt=candidate.base).select_related("step__author")
+    shifts = later.filter(shifted_from__lt=max((sketch.end for sketch in sketches(patch, song)), default=0))
+    if shift := shifts.exclude(step__undone=True, step__made_at__gt=candidate.base).first():
+        raise _conflict(candidate, [shift])
     try:
         if arrivals := _arrivals(song, candidate, patch):
             raise ConflictError(arrivals)
         replay(song, [patch])
     except ConflictError as conflict:
-        later = candidate.project.changes.filter(number__gt=candidate.base).select_related("step__author")
-        steps = dict.fromkeys(str(change.step) for change in later if conflict.keys & Patch.unpack(change.patch).keys())
-        raise StaleError(
-            f'"{candidate.name}" conflicts with newer work: {", ".join(list(steps)[-3:]) or "a later edit"}.'
-        ) from None
+        raise _conflict(candidate, [c for c in later if conflict.keys & Patch.unpack(c.patch).keys()]) from None
     return song
+
+
+def _conflict(candidate: Candidate, changes: list[Change]) -> StaleError:
+    steps = list(dict.fromkeys(str(change.step) for change in changes))
+    return StaleError(f'"{candidate.name}" conflicts with newer work: {", ".join(steps[-3:]) or "a later edit"}.')
 
 
 def _arrivals(song: Song, candidate: Candidate, patch: Patch) -> set[Key]:

@@ -20,6 +20,12 @@ class Scope(Value):
     end: Tick = MAX_TICK
 
 
+class UnseenError(StaleError):
+    def __init__(self, message: str, track_id: int) -> None:
+        super().__init__(message)
+        self.track_id = track_id
+
+
 def check_locks(before: Song, patch: Patch) -> None:
     for id in patch.track_ids:
         if (track := before.find(Track, id)) and track.locked:
@@ -31,6 +37,8 @@ def check_scope(before: Song, after: Song, patch: Patch, scope: Scope) -> None:
     inside = scope.track_ids is None or patch.track_ids <= set(scope.track_ids)
     inside &= all(_record_is_inside(change, scope, is_timed) for change in patch.records)
     for change in patch.rows if is_timed else ():
+        if (looped := after.find(Clip, change.clip_id)) and looped.loop:  # its pattern sounds all along it
+            inside &= scope.start <= looped.start and looped.end <= scope.end
         removed, added = (
             packed.shifted(rows, clip.start - clip.offset) if (clip := song.find(Clip, change.clip_id)) else rows
             for song, rows in ((before, change.removed), (after, change.added))
@@ -57,29 +65,42 @@ def _record_is_inside(change: RecordChange, scope: Scope, is_timed: bool) -> boo
         return not is_global and all(scope.start <= tick <= scope.end for tick in ticks)
     if change.table != Clip.table:
         return not is_timed  # a fader or an instrument acts on the whole song
-    if not (old or new)["audio"] and (not old or (differing == {"length"} and new["length"] > old["length"])):
+    if (
+        not (old or new)["audio"]
+        and not new.get("loop")
+        and (not old or (differing == {"length"} and new["length"] > old["length"]))
+    ):
         return True  # it only makes room for notes, which are checked themselves
     return all(
         scope.start <= side["start"] and side["start"] + side["length"] <= scope.end for side in (old, new) if side
     )
 
 
-def check_base(before: Song, patch: Patch, later: list[Change]) -> None:
+def check_base(before: Song, patch: Patch, later: list[Change], track_bases: dict[int, int], by_agent: bool) -> None:
     """Refuse to overwrite notes or events that others wrote after the author last saw the song."""
     for change in later:
         theirs = {(rows.kind, rows.clip_id): rows.added for rows in Patch.unpack(change.patch).rows}
         for ours in patch.rows:
+            if change.number <= track_bases.get(ours.track_id, 0) or not len(ours.removed):
+                continue
+            clip, meter = before.get(Clip, ours.clip_id), before.meter
+            last = int(ours.removed["start"].max()) + clip.start - clip.offset
+            if by_agent and change.shifted_from is not None and change.shifted_from <= last:
+                raise UnseenError(
+                    f"Nothing was changed: {change.step} has moved the bars from {meter.position(change.shifted_from)} on.",
+                    ours.track_id,
+                )
             unseen = ours.removed[
                 np.isin(ours.removed["id"], theirs.get((ours.kind, ours.clip_id), ours.removed[:0])["id"])
             ]
             if len(unseen):
-                clip, meter = before.get(Clip, ours.clip_id), before.meter
                 listed = [
                     f"{pitch_name(row['pitch']) if ours.kind == 'notes' else packed.lane_name(row['lane'])} "
                     f"at {meter.position(max(0, int(row['start'])))}"
                     for row in packed.shifted(unseen[:12], clip.start - clip.offset)
                 ]
-                raise StaleError(
+                raise UnseenError(
                     f"Nothing was changed: this would overwrite {len(unseen)} {ours.kind} on {before.get(Track, ours.track_id)} "
-                    f"that {change.step} has changed since: {', '.join(listed)}."
+                    f"that {change.step} has changed since: {', '.join(listed)}.",
+                    ours.track_id,
                 )

@@ -41,6 +41,7 @@ def _move(project: Project, author: Author, kind: str, step_id: int | None) -> O
         if blockers := reshaping or _touching(step, changes[last], newly_hidden(song)):
             raise _refusal(kind, step, blockers)
         step.undone = is_undo
+        song.shifted_from = min((c.shifted_from for c in changes if c.shifted_from is not None), default=None)
         return f"{'Undid' if is_undo else 'Redid'} {step}.", lambda: step
 
     return transact(project, author, kind, work)

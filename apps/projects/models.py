@@ -119,6 +119,7 @@ class Change(models.Model):
     provenance = models.JSONField(default=dict)
     patch = models.BinaryField()
     answer = models.TextField(blank=True)
+    shifted_from = models.PositiveIntegerField(null=True, help_text="The tick from which it moved whole bars")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -32,6 +32,7 @@ class Author:
     base: int | None = None  # the revision that the author saw
     scope: Scope | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
+    track_bases: dict[int, int] = field(default_factory=dict)  # tracks that the author has seen since `base`
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def transact(
             provenance=author.provenance,
             patch=packed,
             answer=answer,
+            shifted_from=song.shifted_from,
         )
         live.publish(project, project.revision, patch=packed)
         return Outcome(project.revision, answer, patch, step.id)
@@ -107,7 +109,7 @@ def check(project: Project, author: Author, before: Song, after: Song, patch: Pa
         guards.check_scope(before, after, patch, author.scope)
     if author.base is not None and author.base < project.revision and any(len(rows.removed) for rows in patch.rows):
         later = project.changes.filter(number__gt=author.base).exclude(author=author.user, agent=author.agent[:200])
-        guards.check_base(before, patch, list(later.order_by("-number")))
+        guards.check_base(before, patch, list(later.order_by("-number")), author.track_bases, bool(author.agent))
 
 
 def step_for(project: Project, author: Author, label: str) -> Step:

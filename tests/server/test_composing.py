@@ -5,9 +5,12 @@ import re
 
 import pytest
 
+from apps.agent import turns
 from apps.agent.loop import PERSONA
+from apps.agent.models import Chat
 from apps.core import registry
 from apps.music.records import Automation, Clip, Device
+from apps.music.time import QUARTER
 from tests.server.test_tools import latest
 from tests.server.test_writing import do, pitches, score
 from tests.songs import events_of, notes_of, state
@@ -143,3 +146,62 @@ def test_humanized_notes_stay_in_their_bars_and_are_found_by_their_beats(use, pr
     assert "2 bars" in use("midi_query")
     use("midi_diff", track_id=1, operations=[{"op": "delete_note", "start": beat, "pitch": 60} for beat in range(8)])
     assert set(pitches(project)) == {64, 67, 71, 74}
+
+
+def test_an_open_candidate_shields_the_song(use, project):
+    before = state(latest())
+    for name in "AB":
+        use("candidate", action="start", name=name)
+    use("candidate", action="discard", name="A")
+    assert "finish" in use("project", action="undo", fails=True)
+    use("midi_write", track_id=1, score="1: A4/1")
+    assert state(latest()) == before
+
+
+def test_a_steering_message_leaves_the_candidate_open(project, user):
+    turns.say(chat := Chat.objects.create(owner=user), "Three choruses", "a", {})
+    Chat.objects.update(state=Chat.objects.get().state | {"candidate": 7})
+    turns.say(Chat.objects.get(), "Brighter", "b", {})
+    assert Chat.objects.get().state["candidate"] == 7
+    turns.stop(chat)
+    turns.say(Chat.objects.get(), "Now the bass", "c", {})
+    assert Chat.objects.get().state["candidate"] is None
+
+
+@pytest.mark.parametrize("edit", [score("1: B4/1"), {"op": "insert_bars", "bar": 1}])
+def test_reading_something_else_does_not_excuse_a_stale_write(use, project, user, edit):
+    use("track", action="add")
+    do(project, user, edit)
+    use("midi_inspect", track_id=2)
+    use("midi_query")
+    assert "Nothing was changed" in use("midi_write", track_id=1, score="1-2: G4/1", fails=True)
+    use("midi_write", track_id=1, score="1-2: G4/1")
+    do(project, user, edit)
+    use("midi_inspect", track_id=1)
+    use("midi_write", track_id=1, score="1-2: F4/1")
+
+
+def test_a_candidate_conflicts_while_its_bars_are_moved(offer, project, page, user):
+    do(project, user, {"op": "insert_bars", "bar": 1})
+    assert page.get(offer).json()[0]["free_track_ids"] == []
+    page.post(f"/api/projects/{project.id}/undo", {"key": "c"}, "application/json")
+    assert page.get(offer).json()[0]["conflict"] is None
+
+
+def test_a_confined_turn_reaches_no_further_through_a_loop_or_by_deleting(use, project, user):
+    clip, note = latest().all(Clip)[0].id, int(latest().rows("notes", latest().all(Clip)[0].id)["id"][0])
+    use("clips", action="loop", clip_ids=[clip], end="5")
+    call = registry.Call(user, "a model", "k", "", {"scope": {"track_ids": [1], "end": 4 * QUARTER}})
+    for tool, arguments in (
+        ("clips", {"action": "loop", "clip_ids": [clip], "end": "33"}),
+        ("midi_diff", {"track_id": 1, "operations": [{"op": "update_note", "id": note, "pitch": 70}]}),
+        ("project", {"action": "delete", "title": f"#{project.id}"}),
+    ):
+        assert "confined" in registry.run_tool(call, tool, json.dumps(arguments)).text
+    assert pitches(project) == [60, 62, 64, 65] * 4
+
+
+def test_every_operation_of_a_batch_gets_the_same_notes(use, project):
+    operations = [{"op": "transpose", "semitones": 12}, {"op": "velocity_set", "velocity": 30}]
+    use("midi_batch_edit", track_id=1, selection={"pitch_range": [60, 62]}, operations=operations)
+    assert [(pitch, velocity) for _, pitch, _, velocity in notes_of(latest())[:3]] == [(72, 30), (74, 30), (64, 96)]

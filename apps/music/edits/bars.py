@@ -102,6 +102,8 @@ def _strike_again(song: Song, tick: int) -> None:
 def _rearrange(song: Song, pieces: list[Piece], whole: Container[int] = ()) -> None:
     """The clips in `whole` are joined again afterwards."""
     pieces = [piece for piece in pieces if piece[0] < piece[1]]
+    first = min((min(start, to) for start, _, to in pieces if start != to), default=MAX_TICK)
+    song.shifted_from = first if song.shifted_from is None else min(first, song.shifted_from)
     events = {track.id: timeline.read(song, track.id, "events") for track in song.tracks}
     for clip in song.all(Clip):
         parts = _place(song, clip, pieces)

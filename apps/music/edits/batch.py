@@ -13,7 +13,7 @@ from apps.music.edits.base import Edit
 from apps.music.edits.notes import Articulate, MoveNotes, NoteEdit, RemoveNotes, change_by_id
 from apps.music.edits.shaping import Humanize, Legato, Quantize
 from apps.music.errors import MusicError
-from apps.music.records import Id
+from apps.music.records import Id, Track
 from apps.music.rows import BEND, PRESSURE, RowKind, Rows
 from apps.music.selection import Quarters, Selection, ticks
 from apps.music.shapes import Shape, shaped
@@ -103,12 +103,16 @@ class Batch(Edit):
     track_ids: list[Id]
     selection: Selection
     operations: list[Operation]
+    spares_drums: bool = False  # from transposition
 
     def apply(self, song: Song) -> str:
-        answers = []
+        answers, chosen = [], dict[int, list[int]]()  # every operation gets the notes that the first one found
         for operation in self.operations:
             on_events = operation.op.endswith(("_curve", "_clear"))
-            count = sum((self._events if on_events else self._notes)(song, id, operation) for id in self.track_ids)
+            count = sum(
+                self._events(song, id, operation) if on_events else self._notes(song, id, operation, chosen)
+                for id in self.track_ids
+            )
             if not count:
                 raise MusicError(
                     f"{operation.op} found nothing in the selection, so nothing was changed. Check it with midi_query."
@@ -135,17 +139,20 @@ class Batch(Edit):
             song, track_id, lane, span, lambda at: op.curve(at, (span[0], span[1] - 1), *packed.lane_range(lane))
         )
 
-    def _notes(self, song: Song, track_id: int, op: Operation) -> int:
-        if not len(notes := picked(song, self.selection, track_id, "notes")):
+    def _notes(self, song: Song, track_id: int, op: Operation, chosen: dict[int, list[int]]) -> int:
+        if self.spares_drums and op.op == "transpose" and song.get(Track, track_id).is_drums:
             return 0
-        ids = notes["id"].tolist()
+        if track_id not in chosen:
+            chosen[track_id] = picked(song, self.selection, track_id, "notes")["id"].tolist()
+        if not (ids := chosen[track_id]):
+            return 0
         if op.op.startswith("velocity"):
             change_by_id(
                 song, track_id, "notes", ids, lambda rows: _with_velocities(rows, self._velocities(song, op, rows))
             )
         else:
             _note_edit(op, {"track_id": track_id, "ids": ids}).apply(song)
-        return len(notes)
+        return len(ids)
 
     def _velocities(self, song: Song, op: Operation, notes: Rows) -> Rows:
         old, starts = notes["velocity"].astype(float), notes["start"]

@@ -97,6 +97,10 @@ class Migration(migrations.Migration):
                 ("provenance", models.JSONField(default=dict)),
                 ("patch", models.BinaryField()),
                 ("answer", models.TextField(blank=True)),
+                (
+                    "shifted_from",
+                    models.PositiveIntegerField(help_text="The tick from which it moved whole bars", null=True),
+                ),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "author",

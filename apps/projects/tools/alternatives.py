@@ -13,7 +13,7 @@ MOST = 24
 
 @tool("song")
 def candidate(call: Call, action: Literal["start", "finish", "list", "discard"], name: Name | None = None) -> str:
-    """Offer alternatives that leave the song untouched. After start, every tool reads and writes that candidate, until
+    """Offer alternatives that leave the song untouched. After start, the music tools read and write that candidate, until
     the next start or finish. Starting a known name reopens it. The user compares them and adopts one; you cannot."""
     project, name = current(call), (name or "").strip()
     named = project.candidates.filter(name=name)
@@ -35,7 +35,8 @@ def candidate(call: Call, action: Literal["start", "finish", "list", "discard"],
         raise RefusedError(f'{action} needs the name of a candidate, such as "Brighter chorus".')
     candidates.announce(project)
     if action == "discard":
-        call.state["candidate"] = None
+        if named.filter(id=call.state.get("candidate") or 0).exists():
+            call.state["candidate"] = None
         named.delete()
         return f'Discarded "{name}".'
     if not (found := named.first()):

@@ -89,12 +89,15 @@ def midi_batch_edit(
         raise RefusedError("Say which tracks: give track_id, selection.track_ids or all_tracks.")
     tracks = [track for track in selection.tracks(song, track_id) if track.kind == "instrument"]
     spares_drums = track_id is None and selection.track_ids is None
-    edits = [
-        Batch(
-            track_ids=[t.id for t in tracks if not (spares_drums and t.is_drums and op.op == "transpose")],
-            selection=selection,
-            operations=[op],
-        )
-        for op in operations
-    ]
-    return commit(call, edits, dry_run)
+    return commit(
+        call,
+        [
+            Batch(
+                track_ids=[track.id for track in tracks],
+                selection=selection,
+                operations=operations,
+                spares_drums=spares_drums,
+            )
+        ],
+        dry_run,
+    )

@@ -3,8 +3,9 @@
 from apps.core.registry import Call, turn_hook
 from apps.music.song import Song
 from apps.music.summary import few, overview
+from apps.projects import store
 from apps.projects.models import Project
-from apps.projects.tools.session import current, last_seen, read
+from apps.projects.tools.session import current, last_seen, saw
 
 MOST = 6000  # characters about the song
 
@@ -13,8 +14,11 @@ MOST = 6000  # characters about the song
 def picture(call: Call) -> str:
     if not Project.objects.visible_to(call.user).exists():
         return "The user has no project yet."
-    since, call.state["candidate"] = last_seen(call), None
-    project, song = current(call), read(call, whole=True)
+    since, project = last_seen(call), current(call)
+    if not call.state.get("steering"):
+        call.state["candidate"] = None
+        saw(call, project.revision)
+    song = store.load(project)[0]
     lines = [overview(song)[:MOST], *_place(call, song)]
     if since is not None:
         changes = project.changes.filter(number__gt=since, agent="").select_related("step").order_by("number")

@@ -51,6 +51,8 @@ def project(
     settings += [UpdateSong(brief=brief)] if brief is not None else []
     if settings and action not in ("create", "update"):
         raise RefusedError('tempo, meter, key and brief go with the action "create" or "update".')
+    if call.state.get("candidate") and action not in ("list", "update", "open", "create", "import"):
+        raise RefusedError(f'{action} acts on the song itself. Call candidate with "finish" first.')
     if action == "list":
         found = Project.objects.visible_to(call.user)
         return (
@@ -65,7 +67,12 @@ def project(
     if action.endswith("_version"):
         return _version(call, action == "save_version", (title or "").strip())
     if action == "delete":
-        Project.objects.filter(id=(gone := _find(call, title)).id).update(deleted=True)
+        gone = _find(call, title)
+        if call.state.get("scope") or any(track.locked for track in Song(store.StoredSong(gone)).tracks):
+            raise RefusedError(
+                "The user has confined this turn or locked a track, so only they can delete that project."
+            )
+        Project.objects.filter(id=gone.id).update(deleted=True)
         return f'Deleted "{gone.title}". The user can restore it on the Projects page.'
     if action == "duplicate":
         song = store.load(current(call))[0]

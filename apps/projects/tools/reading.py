@@ -12,7 +12,7 @@ from apps.music.score.reader import read_bars
 from apps.music.selection import Selection
 from apps.music.song import Song
 from apps.music.time import QUARTER
-from apps.projects.tools.session import TrackId, read
+from apps.projects.tools.session import TrackId, current, read, saw
 
 PAGE = 6000  # characters of score text
 
@@ -57,9 +57,10 @@ def midi_inspect(
     offset: Annotated[int, Field(ge=0)] = 0,
 ) -> str:
     """Read notes as score text, a page at a time, which midi_write takes back. limit and offset page a list."""
-    song, selection = read(call, whole=True), selection or Selection()
+    revision, song, selection = current(call).revision, read(call, whole=True), selection or Selection()
     if not (tracks := selection.tracks(song, track_id)):
         raise RefusedError("The song has no tracks yet.")
+    saw(call, revision, [track.id for track in tracks])
     if include:
         return _listing(song, tracks, selection, include, limit, offset)
     pages, room = [], max(PAGE // len(tracks), 400)

@@ -10,7 +10,7 @@ from apps.core.registry import Call
 from apps.music.edits.base import Edit
 from apps.music.song import Song
 from apps.projects import candidates, store, writing
-from apps.projects.guards import Scope
+from apps.projects.guards import Scope, UnseenError
 from apps.projects.models import Candidate, Project
 from apps.projects.sketches import sketches
 from apps.projects.writing import Author
@@ -45,18 +45,21 @@ def open_candidate(call: Call, project: Project) -> Candidate | None:
 
 
 def read(call: Call, whole: bool = False) -> Song:
-    """The song as this agent's writes find it. Only reading the `whole` counts as having seen it."""
+    """The song as this agent's writes find it. The `whole` is loaded at once, as of one revision."""
     project = current(call)
     source: Song | store.StoredSong = store.StoredSong(project)
     if whole:
-        source, revision = store.load(project)
-        saw(call, revision)
+        source = store.load(project)[0]
     candidate = open_candidate(call, project)
     return candidates.view(source, candidate) if candidate else source if isinstance(source, Song) else Song(source)
 
 
-def saw(call: Call, revision: int) -> None:
-    call.state["seen"] = [call.state["project"], revision]
+def saw(call: Call, revision: int, track_ids: Sequence[int] = ()) -> None:
+    """The agent has seen these tracks' notes, or else the whole song."""
+    if track_ids:
+        call.state["seen_tracks"] = call.state.get("seen_tracks", {}) | {str(id): revision for id in track_ids}
+    else:
+        call.state |= {"seen": [call.state["project"], revision], "seen_tracks": {}}
 
 
 def last_seen(call: Call) -> int | None:
@@ -66,7 +69,8 @@ def last_seen(call: Call) -> int | None:
 
 def author_of(call: Call) -> Author:
     scope = Scope.model_validate(call.state["scope"]) if call.state.get("scope") else None
-    return Author(call.user, call.agent, call.key, call.group, last_seen(call), scope, call.provenance)
+    seen = {int(id): revision for id, revision in call.state.get("seen_tracks", {}).items()}
+    return Author(call.user, call.agent, call.key, call.group, last_seen(call), scope, call.provenance, seen)
 
 
 def commit(call: Call, edits: Sequence[Edit], dry_run: bool = False) -> str:
@@ -78,8 +82,10 @@ def commit(call: Call, edits: Sequence[Edit], dry_run: bool = False) -> str:
         else:
             outcome = writing.commit(project, author_of(call), edits, call.provenance.get("prompt", ""), dry_run)
     except StaleError as error:
-        saw(call, project.revision)
-        raise StaleError(f"{error} Keep them in what you write, or send this again to replace them.") from None
+        if not isinstance(error, UnseenError):
+            raise StaleError(f"{error} Discard that candidate and start another.") from None
+        saw(call, project.revision, [error.track_id])
+        raise StaleError(f"{error} Allow for that in what you write, or send this again to go ahead.") from None
     if outcome.step_id and outcome.patch.rows:
         drawn = [sketch.model_dump() for sketch in sketches(outcome.patch, read(call)) if sketch.end][:4]
         call.cards += [{"project": project.id, "step": outcome.step_id, "sketches": drawn}] * bool(drawn)
