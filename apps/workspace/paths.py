@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from apps.core.errors import ForbiddenError, RefusedError
+from apps.core.errors import ForbiddenError, MissingError, RefusedError
 from apps.core.files import replacing
 from apps.core.registry import Call
 from apps.workspace.models import Export
@@ -40,3 +40,9 @@ def exporting(call: Call, path: str) -> Iterator[Path]:
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def existing(call: Call, path: str) -> Path:
+    if not (found := resolve(call, path)).is_file():
+        raise MissingError(f'There is no file "{path}".')
+    return found

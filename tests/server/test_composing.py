@@ -9,8 +9,10 @@ from apps.agent import turns
 from apps.agent.loop import PERSONA
 from apps.agent.models import Chat
 from apps.core import registry
-from apps.music.records import Automation, Clip, Device
+from apps.music.records import Automation, Clip, Device, Track
 from apps.music.time import QUARTER
+from apps.projects import assets
+from tests.audio.sound import write_bank
 from tests.server.test_tools import latest
 from tests.server.test_writing import do, pitches, score
 from tests.songs import events_of, notes_of, state
@@ -205,3 +207,14 @@ def test_every_operation_of_a_batch_gets_the_same_notes(use, project):
     operations = [{"op": "transpose", "semitones": 12}, {"op": "velocity_set", "velocity": 30}]
     use("midi_batch_edit", track_id=1, selection={"pitch_range": [60, 62]}, operations=operations)
     assert [(pitch, velocity) for _, pitch, _, velocity in notes_of(latest())[:3]] == [(72, 30), (74, 30), (64, 96)]
+
+
+def test_the_agent_reaches_the_users_banks_and_files(use, project, user, tmp_path):
+    with write_bank(tmp_path / "mine.sf2").open("rb") as file:
+        assets.add(user, "mine.sf2", file)
+    name = use("mix", explain=["instruments"]).rpartition(", ")[2]
+    use("track", action="update", track_id=1, instrument=name)
+    assert latest().get(Track, 1).instrument.soundfont.name == "mine.sf2"
+    use("project", action="export", path="a.mid")
+    use("clips", action="add_midi", path="a.mid", start="3")
+    assert notes_of(latest(), 2)[0][:2] == (8, 60)

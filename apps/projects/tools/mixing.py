@@ -13,7 +13,8 @@ from apps.music.records import Automation, Device, Gain, Id, Name, Pan, Point, S
 from apps.music.song import Song
 from apps.music.time import MAX_TICK, Value
 from apps.projects import catalog
-from apps.projects.tools.session import Place, TrackId, commit, read
+from apps.projects.tools.session import Place, TrackId, commit, current, read
+from apps.projects.tools.tracks import sounds_of
 
 
 class SendChange(Value):
@@ -116,7 +117,9 @@ def mix(
         ]
     for name in explain or ():
         if name == "instruments":
-            lines.append(f"Samples, then from Analog Bass on the synth's presets: {', '.join(catalog.SOUNDS)}")
+            lines.append(
+                f"Samples, the synth's presets from Analog Bass on, then the user's banks: {', '.join(sounds_of(current(call)))}"
+            )
             continue
         params, about = (
             (catalog.SYNTH_PARAMS, "") if name == "synth" else (catalog.effect(name).params, catalog.effect(name).about)

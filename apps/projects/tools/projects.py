@@ -91,9 +91,7 @@ def project(
         with paths.exporting(call, path) as temporary:
             remarks = exports.export(current(call), temporary)
         return " ".join([f"Exported to {path}.", *remarks])
-    if not (source := paths.resolve(call, path)).is_file():
-        raise MissingError(f'There is no file "{path}".')
-    song, remarks = formats.read_path(source)
+    song, remarks = formats.read_path(paths.existing(call, path))
     UpdateSong(title=title).apply(song)
     return _enter(call, creation.create(author_of(call), song), remarks)
 

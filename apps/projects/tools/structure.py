@@ -2,13 +2,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from apps.core.errors import MissingError, RefusedError
+from apps.core.errors import RefusedError
 from apps.core.registry import Call, tool
-from apps.music import summary
+from apps.music import formats, summary
 from apps.music.edits import bars
 from apps.music.edits import clips as on_clips
 from apps.music.edits.base import Edit
 from apps.music.edits.head import RemovePoint, SetChords, SetMarker, SetMeter, SetTempo
+from apps.music.edits.merging import AddTracksOf
 from apps.music.records import Asset, Audio, Clip, Gain, Id, Name, Seconds
 from apps.music.song import Song
 from apps.music.time import Bpm, Value, parse_meter
@@ -77,7 +78,9 @@ def structure(call: Call, changes: Annotated[list[Change], Field(min_length=1, m
 @tool("song", "files", group="clips")
 def clips(
     call: Call,
-    action: Literal["move", "copy", "trim", "loop", "unloop", "split", "join", "remove", "update", "add_audio"],
+    action: Literal[
+        "move", "copy", "trim", "loop", "unloop", "split", "join", "remove", "update", "add_audio", "add_midi"
+    ],
     clip_ids: Annotated[list[Id] | None, Field(description='From midi_query with include ["clips"]')] = None,
     start: Place | None = None,
     end: Place | None = None,
@@ -90,13 +93,23 @@ def clips(
     path: str | None = None,
 ) -> str:
     """Arrange clips. move and copy go to start and/or track_id. trim takes start and/or end; loop repeats a clip until end;
-    split cuts at start. update sets name, mute, and audio's gain and fades. add_audio puts the file at path on an audio track."""
+    split cuts at start. update sets name, mute, and audio's gain and fades. add_audio puts the file at path on an audio track,
+    and add_midi adds a MIDI file's tracks to this song, both at start."""
     song = read(call)
     first, last = (None if place is None else song.meter.parse(place) for place in (start, end))
     given = {"clip_ids": clip_ids or None, "path": path, "track_id": track_id, "start": start, "end": end}
-    needs = {"add_audio": ["path", "track_id"], "loop": ["clip_ids", "end"], "split": ["clip_ids", "start"]}
+    needs = {
+        "add_midi": ["path"],
+        "add_audio": ["path", "track_id"],
+        "loop": ["clip_ids", "end"],
+        "split": ["clip_ids", "start"],
+    }
     if missing := [name for name in needs.get(action, ["clip_ids"]) if given[name] is None]:
         raise RefusedError(f"{action} needs {' and '.join(missing)}.")
+    if action == "add_midi":
+        other, remarks = formats.read_path(paths.existing(call, path or ""))
+        commit(call, [AddTracksOf(other=other, start=first or 0)])
+        return "\n".join([summary.overview(read(call)), *remarks])
     ids, edits = clip_ids or [], list[Edit]()
     if action == "add_audio":
         edits.append(on_clips.AddClip(track_id=track_id, start=first or 0, audio=_audio(call, path or "")))
@@ -128,9 +141,7 @@ def clips(
 
 
 def _audio(call: Call, path: str) -> Audio:
-    if not (source := paths.resolve(call, path)).is_file():
-        raise MissingError(f'There is no file "{path}".')
-    with source.open("rb") as file:
+    with (source := paths.existing(call, path)).open("rb") as file:
         asset = assets.add(current(call).owner, source.name, file)
     if asset.seconds is None:
         raise RefusedError(f"{asset.name} is a sound bank, not a sound file.")

@@ -7,11 +7,22 @@ from apps.core.registry import Call, tool
 from apps.music.edits.base import Edit
 from apps.music.edits.tracks import AddTrack, RemoveTrack, UpdateTrack
 from apps.music.instruments import find_sound
-from apps.music.records import Color, Gain, Name, Pan, Track, order_at
+from apps.music.records import Asset, Color, Gain, Name, Pan, Sampler, Synth, Track, order_at
 from apps.music.summary import describe_track
 from apps.projects import store
 from apps.projects.catalog import SOUNDS
+from apps.projects.models import Project
 from apps.projects.tools.session import TrackId, commit, current, read
+
+
+def sounds_of(project: Project) -> dict[str, Sampler | Synth]:
+    """The factory's, then those in the owner's banks, each named after its file too."""
+    own = {
+        f"{asset.name} {name}": Sampler(bank=bank, program=program, soundfont=Asset(hash=asset.hash, name=asset.name))
+        for asset in project.owner.assets.filter(seconds=None)
+        for bank, program, name in asset.presets
+    }
+    return {**SOUNDS, **own}
 
 
 @tool("song")
@@ -34,7 +45,7 @@ def track(
 ) -> str:
     """Add, update or remove a track. add answers with the new track's id."""
     counters = store.lock(current(call)).counters
-    sound = find_sound(instrument, SOUNDS) if instrument else None
+    sound = find_sound(instrument, sounds_of(current(call))) if instrument else None
     edits: list[Edit] = []
     if action == "add":
         track_id = counters["bus"] - 1 if kind == "bus" else counters["track"] + 1
