@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Check, Headphones, X } from "@lucide/vue"
 import { ref, watch } from "vue"
-import { api, data, type Schemas } from "@/api/client"
+import { api, data, insist, type Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import type { Studio } from "@/studio/studio"
@@ -17,7 +17,7 @@ const candidates = ref<Candidate[]>([])
 const paramsOf = ({ id }: Candidate) => ({ path: { ...editor.params.path, candidate_id: id } })
 
 async function load() {
-  candidates.value = await data(api.GET("/api/projects/{id}/candidates", { params: editor.params }))
+  candidates.value = await insist(() => data(api.GET("/api/projects/{id}/candidates", { params: editor.params })))
   if (!candidates.value.some(({ id, conflict }) => id === auditioned.value && !conflict)) auditioned.value = null
 }
 
@@ -42,7 +42,7 @@ const discard = (candidate: Candidate) =>
 watch(
   [editor.news, editor.isOnline, () => candidates.value.length && editor.number],
   (_, __, onCleanup) => {
-    const timer = setTimeout(() => editor.isOnline.value && load(), 150)
+    const timer = setTimeout(load, 150)
     onCleanup(() => clearTimeout(timer))
   },
   { immediate: true },
