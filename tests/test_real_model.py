@@ -65,5 +65,5 @@ def test_a_real_model_adds_a_track(llama, monkeypatch, kind, path):
     loop.advance(chat.runs.get().id)
     transcript = list(chat.messages.values_list("text", "calls"))
     added = [track for track in store.load(project)[0].tracks if track.id > 1]
-    assert [(track.name, track.instrument.program) for track in added] == [("Low", 42)], transcript
+    assert [(track.name, track.instrument.program) for track in added] == [("Low", 42)], str(transcript)
     assert chat.runs.get().status == "done", transcript

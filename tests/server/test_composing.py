@@ -218,3 +218,8 @@ def test_the_agent_reaches_the_users_banks_and_files(use, project, user, tmp_pat
     use("project", action="export", path="a.mid")
     use("clips", action="add_midi", path="a.mid", start="3")
     assert notes_of(latest(), 2)[0][:2] == (8, 60)
+
+
+def test_naming_an_instrument_makes_an_instrument_track(use, project):
+    use("track", action="add", instrument="cello", kind="audio")
+    assert latest().get(Track, 2).instrument.program == 42

@@ -43,11 +43,12 @@ def track(
     color: Color | None = None,
     position: Annotated[int, Field(ge=1, le=512)] | None = None,
 ) -> str:
-    """Add, update or remove a track. add answers with the new track's id."""
+    """Add, update or remove a track. add answers with the new track's id. Naming an instrument settles the kind."""
     counters = store.lock(current(call)).counters
     sound = find_sound(instrument, sounds_of(current(call))) if instrument else None
     edits: list[Edit] = []
     if action == "add":
+        kind = "instrument" if sound else kind
         track_id = counters["bus"] - 1 if kind == "bus" else counters["track"] + 1
         edits.append(AddTrack(kind=kind, name=name or (instrument and instrument.capitalize()), instrument=sound))
     elif track_id is None:
