@@ -45,7 +45,8 @@ USUAL = {
     "Steel Guitar": "guitar, acoustic guitar", "Nylon Guitar": "classical guitar", "Clean Guitar": "electric guitar",
     "Drawbar Organ": "organ, hammond", "Church Organ": "pipe organ", "Strings": "string ensemble, string section",
     "Alto Sax": "sax", "Choir Aahs": "choir, vocals", "Warm Pad": "pad, synth pad", "Brass Section": "brass, horns",
-    "Saw Lead": "lead, synth, synth lead", "Standard Drums": "drums, percussion", "Power Drums": "rock drums",
+    "Saw Lead": "lead, synth, synth lead", "Power Drums": "rock drums",
+    "Standard Drums": "drums, percussion, congas, bongos, shaker, tambourine",
     "808 Drums": "drum machine, trap drums", "Vibraphone": "vibes", "French Horn": "horn",
 }  # fmt: skip
 SPELLINGS = {

@@ -11,6 +11,7 @@ PITCH = rf"{CLASS}(?:-1|\d)"
 DRUMS = {
     "kick": 36, "rim": 37, "snare": 38, "clap": 39, "hat": 42, "pedal": 44, "open": 46, "tom1": 50, "tom2": 47,
     "tom3": 43, "crash": 49, "ride": 51, "bell": 53, "tamb": 54, "cowbell": 56, "shaker": 70,
+    "bongo1": 60, "bongo2": 61, "slap": 62, "conga1": 63, "conga2": 64, "clave": 75, "block": 76, "triangle": 81,
 }  # fmt: skip
 DRUM_NAMES = {pitch: name for name, pitch in DRUMS.items()}
 

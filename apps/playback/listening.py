@@ -1,5 +1,6 @@
 """Renders a song, and makes a report of the measurements and of the notes."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -25,6 +26,8 @@ from audio_host.offline import Job
 from audio_host.survey import Survey, survey
 
 APART = 0.8  # of pan, at which two tracks no longer mask each other
+LEAD = re.compile(r"lead|melod|vocal|solo|tune|theme|hook|旋律|主音|人声", re.IGNORECASE)
+BURIED = 5  # LU under the loudest track
 MAX_MINUTES = 60
 CURVE_POINTS = 300
 
@@ -116,6 +119,7 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
             ]
         levels.append(own)
         pitched += [notes] * (not track.is_drums and not track.mute)
+    findings += _buried(levels)
     findings += _masking([track for track in tracks if track.id > 0], heard.measured.spectra[1:, heard.blocks(span)])
 
     marks = song.head.sections
@@ -139,6 +143,14 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
         key=key,
         chords=analysis.chords_of(notes, meter, key),
     )
+
+
+def _buried(tracks: list[Levels]) -> Iterator[Finding]:
+    heard = [(track.lufs, track.name) for track in tracks if track.id > 0 and track.lufs is not None]
+    for lufs, name in heard:
+        loudest, other = max(heard)
+        if LEAD.search(name) and loudest - lufs > BURIED:
+            yield Finding(kind="buried", track=name, other=other, detail=f"{loudest - lufs:.0f}")
 
 
 def _flat_choruses(sections: list[Levels]) -> Iterator[Finding]:

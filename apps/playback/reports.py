@@ -24,7 +24,7 @@ class Levels(BaseModel):
 
 
 class Finding(BaseModel):
-    kind: Literal["clipping", "over", "silent", "masking", "clash", "range", "hands", "flat"]
+    kind: Literal["clipping", "over", "silent", "masking", "clash", "range", "hands", "flat", "buried"]
     track: str
     bars: str = ""
     detail: str = ""
@@ -37,6 +37,7 @@ class Report(BaseModel):
     tracks: list[Levels]
     sections: list[Levels]
     curve: list[list[float]]  # bar and short-term LUFS
+    octaves: list[str] = list(OCTAVES)  # their centres in Hz
     spectrum: list[float]  # dB of each octave against the strongest
     spectrum_change: list[float] | None = None
     findings: list[Finding]
@@ -52,6 +53,7 @@ WORDS = {
     "clash": "{track} leans on {detail}, a semitone above a tone of the chord lane, in bars {bars}.",
     "range": "{track} leaves its instrument's range, {detail}, in bars {bars}.",
     "flat": "{track}, at bar {bars}, is no louder than the {other} before it.",
+    "buried": "{track} seems to carry the tune, but lies {detail} LU under {other}.",
     "hands": "{track} has chords that two hands cannot strike in bars {bars}.",
 }
 

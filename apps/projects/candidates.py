@@ -15,7 +15,7 @@ from apps.music.replay import replay
 from apps.music.song import Song, Source
 from apps.projects import store, writing
 from apps.projects.models import Candidate, Change, Project
-from apps.projects.sketches import sketches
+from apps.projects.sketches import Sketch, sketches
 from apps.projects.writing import Author, Outcome, Work
 
 
@@ -31,11 +31,12 @@ def lay_over(song: Song, candidate: Candidate, track_ids: Collection[int] | None
     """Show the candidate in an overlay, or name the newer edits that stand in its way."""
     patch = part_of(candidate, track_ids)
     later = candidate.project.changes.filter(number__gt=candidate.base).select_related("step__author")
-    shifts = later.filter(shifted_from__lt=max((sketch.end for sketch in sketches(patch, song)), default=0))
+    drawn = sketches(patch, song) if later.exists() else []
+    shifts = later.filter(shifted_from__lt=max((sketch.end for sketch in drawn), default=0))
     if shift := shifts.exclude(step__undone=True, step__made_at__gt=candidate.base).first():
         raise _conflict(candidate, [shift])
     try:
-        if arrivals := _arrivals(song, candidate, patch):
+        if arrivals := _arrivals(song, candidate, patch, drawn):
             raise ConflictError(arrivals)
         replay(song, [patch])
     except ConflictError as conflict:
@@ -48,10 +49,10 @@ def _conflict(candidate: Candidate, changes: list[Change]) -> StaleError:
     return StaleError(f'"{candidate.name}" conflicts with newer work: {", ".join(steps[-3:]) or "a later edit"}.')
 
 
-def _arrivals(song: Song, candidate: Candidate, patch: Patch) -> set[Key]:
+def _arrivals(song: Song, candidate: Candidate, patch: Patch, drawn: list[Sketch]) -> set[Key]:
     """Notes that have come into the candidate's bars since, and would sound on top of its own."""
     there = set[int]()
-    for sketch in sketches(patch, song):
+    for sketch in drawn:
         there.update(timeline.read(song, sketch.track_id, "notes", (sketch.start, sketch.end))["id"].tolist())
     there -= {id for change in patch.rows for id in change.removed["id"].tolist()}
     is_new: dict[int, bool] = {}

@@ -10,6 +10,7 @@ from apps.music.records import Automation, Clip, Head, Id, Track
 from apps.music.song import Song
 from apps.music.time import MAX_TICK, Tick, Value
 from apps.projects.models import Change
+from apps.projects.sketches import in_song_time
 
 
 class Scope(Value):
@@ -39,10 +40,7 @@ def check_scope(before: Song, after: Song, patch: Patch, scope: Scope) -> None:
     for change in patch.rows if is_timed else ():
         if (looped := after.find(Clip, change.clip_id)) and looped.loop:  # its pattern sounds all along it
             inside &= scope.start <= looped.start and looped.end <= scope.end
-        removed, added = (
-            packed.shifted(rows, clip.start - clip.offset) if (clip := song.find(Clip, change.clip_id)) else rows
-            for song, rows in ((before, change.removed), (after, change.added))
-        )
+        removed, added = in_song_time(change, patch, after)
         for rows in (packed.without(removed, added), packed.without(added, removed)):
             inside &= bool(packed.starting(rows, scope.start, scope.end).all())
     if not inside:
@@ -76,31 +74,34 @@ def _record_is_inside(change: RecordChange, scope: Scope, is_timed: bool) -> boo
     )
 
 
-def check_base(before: Song, patch: Patch, later: list[Change], track_bases: dict[int, int], by_agent: bool) -> None:
-    """Refuse to overwrite notes or events that others wrote after the author last saw the song."""
+def check_base(after: Song, patch: Patch, later: list[Change], track_bases: dict[int, int], by_agent: bool) -> None:
+    """Refuse to overwrite notes or events that others wrote after the author last saw the song. An agent may not
+    fill bars that others have moved, or deleted notes from, either."""
     for change in later:
-        theirs = {(rows.kind, rows.clip_id): rows.added for rows in Patch.unpack(change.patch).rows}
-        for ours in patch.rows:
-            if change.number <= track_bases.get(ours.track_id, 0) or not len(ours.removed):
-                continue
-            clip, meter = before.get(Clip, ours.clip_id), before.meter
-            last = int(ours.removed["start"].max()) + clip.start - clip.offset
-            if by_agent and change.shifted_from is not None and change.shifted_from <= last:
+        theirs = Patch.unpack(change.patch)
+        for ours in (rows for rows in patch.rows if change.number > track_bases.get(rows.track_id, 0)):
+            removed, added = in_song_time(ours, patch, after)
+            same = [rows for rows in theirs.rows if (rows.kind, rows.track_id) == (ours.kind, ours.track_id)]
+            written = packed.join(ours.kind, (rows.added for rows in same))
+            unseen, verb = removed[np.isin(removed["id"], written["id"])], "changed"
+            if by_agent and change.shifted_from is not None and (removed["start"] >= change.shifted_from).any():
+                bar = after.meter.position(change.shifted_from)
                 raise UnseenError(
-                    f"Nothing was changed: {change.step} has moved the bars from {meter.position(change.shifted_from)} on.",
-                    ours.track_id,
+                    f"Nothing was changed: {change.step} has moved the bars from {bar} on.", ours.track_id
                 )
-            unseen = ours.removed[
-                np.isin(ours.removed["id"], theirs.get((ours.kind, ours.clip_id), ours.removed[:0])["id"])
-            ]
+            if by_agent and not len(unseen) and not change.step.undone and change.kind == Change.Kind.EDIT:
+                gone = packed.join(ours.kind, (in_song_time(rows, theirs, after)[0] for rows in same))
+                bars = [after.meter.numbers_at(rows["start"].clip(0)) for rows in (gone, added)]
+                unseen, verb = gone[np.isin(bars[0], bars[1]) & ~np.isin(gone["id"], written["id"])], "deleted"
             if len(unseen):
-                listed = [
+                listed = ", ".join(
                     f"{pitch_name(row['pitch']) if ours.kind == 'notes' else packed.lane_name(row['lane'])} "
-                    f"at {meter.position(max(0, int(row['start'])))}"
-                    for row in packed.shifted(unseen[:12], clip.start - clip.offset)
-                ]
+                    f"at {after.meter.position(max(0, int(row['start'])))}"
+                    for row in unseen[:12]
+                )
+                track = after.find(Track, ours.track_id) or f"track {ours.track_id}"
                 raise UnseenError(
-                    f"Nothing was changed: this would overwrite {len(unseen)} {ours.kind} on {before.get(Track, ours.track_id)} "
-                    f"that {change.step} has changed since: {', '.join(listed)}.",
+                    f"Nothing was changed: this would overwrite {len(unseen)} {ours.kind} on {track} "
+                    f"that {change.step} has {verb} since: {listed}.",
                     ours.track_id,
                 )

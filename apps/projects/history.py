@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+from django.db import transaction
 from django.db.models import Max, QuerySet
 
-from apps.core.errors import RefusedError, StaleError
+from apps.core.errors import MissingError, RefusedError, StaleError
 from apps.music.errors import ConflictError
 from apps.music.patch import Key, Patch
 from apps.music.replay import newly_hidden, replay, reshapes
 from apps.music.song import Song
+from apps.projects import store
 from apps.projects.models import Change, Project, Step
 from apps.projects.writing import Author, Outcome, Work, transact
 
@@ -21,6 +23,20 @@ def undo(project: Project, author: Author, step_id: int | None = None) -> Outcom
 def redo(project: Project, author: Author, step_id: int | None = None) -> Outcome:
     """Without a step, the one undone last, unless the user has edited since."""
     return _move(project, author, Change.Kind.REDO, step_id)
+
+
+@transaction.atomic
+def undo_change(project: Project, author: Author, number: int) -> Outcome:
+    """One edit of an agent's turn becomes a step of its own, and is undone. After an undo or a redo of the turn, its
+    edits can no longer be told apart, so the whole turn goes."""
+    if not (change := store.lock(project).changes.filter(number=number, kind=Change.Kind.EDIT).first()):
+        raise MissingError("That edit does not exist.")
+    step = change.step
+    if step.changes.count() > 1 and not step.changes.exclude(kind=Change.Kind.EDIT).exists():
+        step.pk, step.group, step.track_ids = None, change.key, sorted(Patch.unpack(change.patch).track_ids)
+        step.save(force_insert=True)
+        project.changes.filter(number=number).update(step=step)
+    return undo(project, author, step.id)
 
 
 def _move(project: Project, author: Author, kind: str, step_id: int | None) -> Outcome:

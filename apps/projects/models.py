@@ -97,7 +97,8 @@ class Step(models.Model):
         indexes = [models.Index(fields=["project", "group"]), models.Index(fields=["project", "moved_at"])]
 
     def __str__(self) -> str:
-        return f'"{self.label}" by {self.agent or self.author or "a former member"}'
+        label = self.label if " " in self.label else self.label.replace("_", " ")  # a prompt, or an edit's op
+        return f'"{label}" by {self.agent or self.author or "a former member"}'
 
 
 class Change(models.Model):

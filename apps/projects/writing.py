@@ -107,9 +107,11 @@ def check(project: Project, author: Author, before: Song, after: Song, patch: Pa
         guards.check_locks(before, patch)
     if author.scope:
         guards.check_scope(before, after, patch, author.scope)
-    if author.base is not None and author.base < project.revision and any(len(rows.removed) for rows in patch.rows):
+    if author.base is not None and author.base < project.revision and patch.rows:
         later = project.changes.filter(number__gt=author.base).exclude(author=author.user, agent=author.agent[:200])
-        guards.check_base(before, patch, list(later.order_by("-number")), author.track_bases, bool(author.agent))
+        guards.check_base(
+            after, patch, list(later.select_related("step").order_by("-number")), author.track_bases, bool(author.agent)
+        )
 
 
 def step_for(project: Project, author: Author, label: str) -> Step:

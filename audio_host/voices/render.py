@@ -72,6 +72,9 @@ def _control(rows: Array, scratch: Array, rate: float) -> Lanes:
     _put(rows, row.GLIDE, glide)
     pitch = _get(rows, row.PITCH) + glide + mod_env * _get(rows, row.MOD_ENV_TO_PITCH)
     pitch += mod_lfo * _get(rows, row.MOD_LFO_TO_PITCH) + vib_lfo * _get(rows, row.VIB_LFO_TO_PITCH)
+    # FluidSynth cuts a pitch to whole cents, which sets how fast a bank's detuned layers beat.
+    pitch = if_less(0, _get(rows, row.WHOLE_CENTS), lanes.floor(pitch * 1200 + 0.002) * (1 / 1200), pitch)
+    pitch += _get(rows, row.RATIO)
     _put(scratch, row.STEP, if_less(0, attack, exp2(pitch), 0))  # as in FluidSynth 2.3, the sample waits out a delay
 
     cutoff = _get(rows, row.CUTOFF) + mod_lfo * _get(rows, row.MOD_LFO_TO_CUTOFF)

@@ -91,7 +91,8 @@ def tune(pool: Pool, index: int) -> None:
     region, channel = region_of(voice), pool.channels[voice.slot]
     cents = values[gen.SCALE_TUNING] * (channel.sources[gen.KEY] - region.root)
     cents += 100 * values[gen.COARSE_TUNE] + values[gen.FINE_TUNE] + channel.tuning[0] + channel.tuning[1]
-    rows[row.PITCH] = cents / 1200 + math.log2(region.rate / pool.rate)
+    rows[row.PITCH], rows[row.RATIO] = cents / 1200, math.log2(region.rate / pool.rate)
+    rows[row.WHOLE_CENTS] = not voice.synth
     rows[row.CUTOFF] = values[gen.CUTOFF] / 1200
     for name, number in (
         (row.MOD_LFO_TO_PITCH, gen.MOD_LFO_TO_PITCH),

@@ -50,7 +50,7 @@ def test_a_note_starts_on_its_exact_sample_and_sounds_the_same_anywhere(bank, fr
     [
         (40, [], 40),
         (100, [], 100),
-        (69, [(0, BEND, 8191)], 71),
+        (69, [(0, BEND, 8191)], 70.99),  # 199.98 cents, cut to whole ones
         (69, [(0.1, BEND, -4096)], 68),
         (69, [*rpn(0, 12), (0, BEND, -8192)], 57),
         (69, [*rpn(0, 3, 50), (0, BEND, 4096)], 70.75),

@@ -4,6 +4,7 @@ import pytest
 from apps.music import rows as packed
 from apps.music import timeline
 from apps.music.formats import read_path
+from apps.music.records import Sampler
 from apps.music.score.reader import read_bars
 from apps.music.time import QUARTER
 from tests.shared import SHARED
@@ -39,4 +40,21 @@ def test_any_notes_read_back_and_write_again_the_same(seed):
         "notes", start=starts, length=lengths, pitch=random.permutation(128)[:80], velocity=random.integers(1, 128, 80)
     )
     timeline.place(song, 1, "notes", notes)
+    assert_round_trip(song, next(track for track in song.tracks if track.id == 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "bank"),
+    [("swing 62\n1-2: C4/8 D4 E4 F4 G4/4 A4/8 B4", 0), ("swing16 56\n1 hat: x.xx x.xx x.xx xxxx", 128)],
+)
+def test_swung_notes_read_back_as_they_were_written(text, bank):
+    song = song_with(text, instrument=Sampler(bank=bank))
+    assert read_bars(timeline.read(song, 1, "notes"), song.meter, bool(bank), 10**9)[0] == text
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_swung_notes_read_back_and_write_again_the_same(seed):
+    random = np.random.default_rng(seed)
+    items = [f"{random.choice(['', '60% ', '90% '])}{'CDEFGAB'[n]}4/{random.choice([8, 8, 4])}" for n in range(4)]
+    song = song_with(f"swing {54 + 2 * seed}\n1: {' '.join(items)}")
     assert_round_trip(song, next(track for track in song.tracks if track.id == 1))

@@ -61,7 +61,10 @@ def test_strangers_reach_no_project_and_no_chat(project, user):
     tried = 0
     for path, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items():
         for method in methods if "{id}" in path else ():
-            url = path.format(id=project.id, version_id=version.id, candidate_id=candidate.id, hash="0" * 64) + "?key=k"
+            url = (
+                path.format(id=project.id, version_id=version.id, candidate_id=candidate.id, number=1, hash="0" * 64)
+                + "?key=k"
+            )
             is_upload = path.endswith(("import", "assets"))
             body = (
                 {"file": SimpleUploadedFile("a.mid", b"x")}

@@ -223,3 +223,38 @@ def test_the_agent_reaches_the_users_banks_and_files(use, project, user, tmp_pat
 def test_naming_an_instrument_makes_an_instrument_track(use, project):
     use("track", action="add", instrument="cello", kind="audio")
     assert latest().get(Track, 2).instrument.program == 42
+
+
+def test_a_write_into_a_bar_that_the_user_has_cleared_is_refused_once(use, project, user):
+    use("midi_query")
+    do(project, user, score("2: r"))
+    use("midi_write", track_id=1, score="3: A4")
+    assert "has deleted since: C4 at 2:1" in use("midi_write", fails=True, track_id=1, score="2: A4")
+    use("midi_write", track_id=1, score="2: A4")
+
+
+def test_every_kind_of_edit_leaves_a_card_that_undoes_it_alone(project, user, page):
+    clip, cards = latest().all(Clip)[0].id, []
+    for number, (tool, arguments) in enumerate(
+        [
+            ("mix", {"strips": [{"track_id": 1, "gain": -3}]}),
+            ("clips", {"action": "move", "clip_ids": [clip], "start": "5"}),
+            ("structure", {"changes": [{"at": "1", "tempo": 90}]}),
+        ]
+    ):
+        registry.run_tool(registry.Call(user, "a model", str(number), "turn", cards=cards), tool, json.dumps(arguments))
+    fader, moved, tempo = cards
+    assert ([sketch["end"] for sketch in fader["sketches"]], tempo["sketches"]) == ([0], [])
+    [sketch] = moved["sketches"]
+    assert (sketch["bars"], sketch["removed"][0][0], sketch["added"][0][0]) == ([1, 6], 0, 16 * QUARTER)
+    page.post(f"/api/projects/{project.id}/changes/{moved['change']}/undo", {"key": "a"}, "application/json")
+    assert (notes_of(latest())[0][0], latest().get(Track, 1).gain, latest().head.tempos[0].bpm) == (0, -3, 90)
+    page.post(f"/api/projects/{project.id}/undo", {"key": "b"}, "application/json")
+    assert (latest().get(Track, 1).gain, latest().head.tempos[0].bpm) == (0, 120)
+
+
+def test_listening_finds_a_buried_lead_and_a_kit_says_where_its_congas_are(use, project):
+    assert "conga1" in use("track", action="add", instrument="hand percussion", gain=6)
+    use("midi_write", track_id=2, score="1-2 conga1: xxxx")
+    use("track", action="update", track_id=1, name="Melody", gain=-12)
+    assert "Melody seems to carry the tune" in use("listen")

@@ -7,34 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apps.music.pitch import DRUM_NAMES, pitch_name
+from apps.music.pitch import DRUM_NAMES, DRUMS, parse_pitch, pitch_name
 from apps.music.rows import Rows
-from apps.music.score.notes import ACCENT, STEPS_PER_BEAT, Note, length_of
+from apps.music.score.notes import ACCENT, STEPS_PER_BEAT, Note, Player, Swing, length_of
+from apps.music.score.unswinging import straightened, swing_of
 from apps.music.time import QUARTER, Bar, MeterMap
 
 SLACK = 0.008  # beats
-_NAMES = [
-    "1",
-    "2",
-    "4",
-    "8",
-    "16",
-    "32",
-    "2.",
-    "4.",
-    "8.",
-    "16.",
-    "2t",
-    "4t",
-    "8t",
-    "16t",
-    "1.",
-    "2+8",
-    "4+16",
-    "1+1",
-    "2..",
-]
-LENGTHS = {name: int(length_of(name)) for name in _NAMES}
+_NAMES = "1 2 4 8 16 32 2. 4. 8. 16. 2t 4t 8t 16t 1. 2+8 4+16 1+1 2.."
+LENGTHS = {name: int(length_of(name)) for name in _NAMES.split()}
 
 
 class Item(NamedTuple):
@@ -46,6 +27,14 @@ class Item(NamedTuple):
 
 def read_bars(notes: Rows, meter: MeterMap, is_drums: bool, most: int) -> tuple[str, int | None]:
     """About `most` characters, in whole bars. Also returns the bar to go on from, if any are left."""
+    swing = swing_of(notes, meter)
+    return (swing and _read(notes, meter, is_drums, most, swing)) or _read(notes, meter, is_drums, most) or ("", None)
+
+
+def _read(
+    notes: Rows, meter: MeterMap, is_drums: bool, most: int, swing: Swing | None = None
+) -> tuple[str, int | None] | None:
+    """None if the swing cannot say some bar exactly."""
     lines: dict[tuple[str, str], list[int]] = {}  # by drum and body
     copies: list[list[int]] = []  # first bar, last bar, first source
     seen: dict[tuple[object, ...], int] = {}
@@ -57,7 +46,11 @@ def read_bars(notes: Rows, meter: MeterMap, is_drums: bool, most: int) -> tuple[
             break
         bar = meter.bar(number)
         own = sorted(Note(start - bar.start, *others) for _, start, *others, _ in rows.tolist())
-        parts = list(_parts(own, bar, is_drums))
+        parts = list(
+            _parts([straightened(note, swing, bar, is_drums) for note in own] if swing else own, bar, is_drums)
+        )
+        if swing and not _plays(parts, own, bar, swing):
+            return None
         source = seen.setdefault((bar.end - bar.start, *own), number)
         if source == number or len(parts) == 1:
             for part in parts:
@@ -68,9 +61,24 @@ def read_bars(notes: Rows, meter: MeterMap, is_drums: bool, most: int) -> tuple[
         else:
             copies.append([number, number, source])
             size += 10
-    text = [f"{ranges(bars, ',')}{' ' * bool(drum)}{drum}: {body}" for (drum, body), bars in lines.items()]
+    text = [f"swing{'16' * (swing.pair < QUARTER)} {swing.first * 100}"] if swing else []
+    text += [f"{ranges(bars, ',')}{' ' * bool(drum)}{drum}: {body}" for (drum, body), bars in lines.items()]
     text += [f"{a}-{b} = {source}-{source + b - a}" if b > a else f"{a} = {source}" for a, b, source in copies]
     return "\n".join(text), rest
+
+
+def _plays(parts: list[tuple[str, str]], notes: list[Note], bar: Bar, swing: Swing) -> bool:
+    played = sorted(
+        note._replace(start=note.start - bar.start)
+        for drum, body in parts
+        for note in (
+            Player(swing).hits(body, bar, DRUMS.get(drum) or parse_pitch(drum))
+            if drum
+            else Player(swing).notes(body, bar)
+        )
+    )
+    slack = SLACK * bar.beat
+    return len(played) == len(notes) and bool((np.abs(np.subtract(played, notes)) <= [slack, slack, 0, 0]).all())
 
 
 def ranges(numbers: Sequence[int], separator: str = ", ") -> str:

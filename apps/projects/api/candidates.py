@@ -47,7 +47,7 @@ def list_candidates(request: Request, id: int) -> list[CandidateOut]:
     project = Project.objects.open(request.auth, id)
     source, found = store.StoredSong(project), []
     for candidate in project.candidates.order_by("id"):
-        patch = candidates.part_of(candidate)
+        patch, conflict = candidates.part_of(candidate), _conflict(source, candidate, None)
         found.append(
             CandidateOut(
                 id=candidate.id,
@@ -56,8 +56,10 @@ def list_candidates(request: Request, id: int) -> list[CandidateOut]:
                 sketches=sketches(patch, Song(source)),
                 changes_head=any(change.table == Head.table for change in patch.records),
                 adopted=project.steps.filter(group=f"candidate {candidate.id}", undone=False).exists(),
-                conflict=_conflict(source, candidate, None),
-                free_track_ids=[each for each in sorted(patch.track_ids) if not _conflict(source, candidate, [each])],
+                conflict=conflict,
+                free_track_ids=[
+                    each for each in sorted(patch.track_ids) if not (conflict and _conflict(source, candidate, [each]))
+                ],
             )
         )
     return found

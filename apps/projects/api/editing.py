@@ -67,6 +67,12 @@ def undo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
     return history.undo(Project.objects.open(request.auth, id), Author(request.auth, key=body.key), body.step_id)
 
 
+@router.post("/{int:id}/changes/{int:number}/undo", response=Result)
+def undo_change(request: Request, id: int, number: int, body: StepRequest) -> writing.Outcome:
+    """Take back one edit of an agent's turn, and keep the rest."""
+    return history.undo_change(Project.objects.open(request.auth, id), Author(request.auth, key=body.key), number)
+
+
 @router.post("/{int:id}/redo", response=Result)
 def redo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
     return history.redo(Project.objects.open(request.auth, id), Author(request.auth, key=body.key), body.step_id)

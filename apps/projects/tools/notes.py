@@ -44,7 +44,7 @@ def midi_write(
     v90 sets velocity, 60% how much of its length a note sounds, @3.5 goes to that beat. These and the length last to the end of the line; a line starts at /4 v96 100%.
     Bars: "9:" runs on with each |. "9-16:" repeats the line to fill those bars. "1-3,7:" starts afresh in each part. Lines add to one another.
     Drums:  1-8 kick: v110 x... ..x. x... ....   Steps share the bar: its beats times 1, 2, 3, 4, 6 or 8. x hit, X accent, o soft, . silence.
-    Drum names: kick rim snare clap hat pedal open tom1 tom2 tom3 crash ride bell tamb cowbell shaker, or a pitch.
+    Drum names: kick rim snare clap hat pedal open tom1 tom2 tom3 crash ride bell tamb cowbell shaker bongo1 bongo2 slap conga1 conga2 clave block triangle, or a pitch.
     Copies:  9-16 = 1-4      12 = 11 -2  (transposed)
     Expression:  9-12 cc11: 40 110 60  (a ramp; also pressure, and bend in semitones)   9-12 vel: 60 120  (hairpin, %)   1-8 sustain: 1 3  (pedal, retaken on these beats)
     "swing 62" or "swing16 56" swings the lines after it.

@@ -86,9 +86,10 @@ def commit(call: Call, edits: Sequence[Edit], dry_run: bool = False) -> str:
             raise StaleError(f"{error} Discard that candidate and start another.") from None
         saw(call, project.revision, [error.track_id])
         raise StaleError(f"{error} Allow for that in what you write, or send this again to go ahead.") from None
-    if outcome.step_id and outcome.patch.rows:
-        drawn = [sketch.model_dump() for sketch in sketches(outcome.patch, read(call)) if sketch.end][:4]
-        call.cards += [{"project": project.id, "step": outcome.step_id, "sketches": drawn}] * bool(drawn)
+    if outcome.step_id:
+        drawn = sorted(sketches(outcome.patch, read(call)), key=lambda sketch: not sketch.end)[:4]
+        card = {"project": project.id, "change": outcome.revision, "sketches": [each.model_dump() for each in drawn]}
+        call.cards.append({"kind": "edit", **card})
     where = (
         "Dry run, nothing was changed. " if dry_run else f'In the candidate "{candidate.name}": ' if candidate else ""
     )

@@ -1,3 +1,4 @@
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -70,4 +71,8 @@ def track(
         order=order,
     )
     commit(call, [*edits, update])
-    return f"{'Added' if action == 'add' else 'Updated'}: {describe_track(read(call).get(Track, track_id))}."
+    made = read(call).get(Track, track_id)
+    hint = " Every kit has hand percussion too, such as conga1, bongo1, shaker and tamb." * bool(
+        made.is_drums and re.search("perc|conga|bongo|shaker|tamb", instrument or "", re.IGNORECASE)
+    )
+    return f"{'Added' if action == 'add' else 'Updated'}: {describe_track(made)}.{hint}"

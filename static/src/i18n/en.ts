@@ -151,6 +151,7 @@ export default {
   },
   finding: {
     flat: "{track}, at bar {bars}, is no louder than the {other} before it.",
+    buried: "{track} seems to carry the tune, but lies {detail} LU under {other}.",
     clipping: "The master clips in bars {bars}, at {detail} dBTP.",
     over: "{track} peaks at {detail} dBTP in bars {bars}.",
     silent: "{track} has notes or audio but makes no sound.",

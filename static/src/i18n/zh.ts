@@ -152,6 +152,7 @@ export default {
   },
   finding: {
     flat: "第 {bars} 小节的{track}并不比之前的{other}更响。",
+    buried: "{track}似乎是主旋律，却比{other}低 {detail} LU。",
     clipping: "总线在第 {bars} 小节削波，达 {detail} dBTP。",
     over: "{track} 在第 {bars} 小节峰值达 {detail} dBTP。",
     silent: "{track} 有音符或音频，却没有声音。",

@@ -5,7 +5,6 @@ import { t } from "@/i18n"
 import { useStudio } from "../studio"
 import LinePlot from "./LinePlot.vue"
 
-const OCTAVES = ["31", "63", "125", "250", "500", "1k", "2k", "4k", "8k", "16k"]
 const COLUMNS = ["lufs", "change", "true_peak", "range", "width"] as const
 
 const { editor, kept, heard } = useStudio()
@@ -86,7 +85,7 @@ async function listen(body: Schemas["Span"]) {
         <LinePlot
           :title="t('listen.spectrum')"
           :points="[...report.spectrum.entries()]"
-          :marks="[...OCTAVES.entries()]"
+          :marks="[...report.octaves.entries()]"
           :floor="-48"
         />
         <p v-if="report.key" class="small">
