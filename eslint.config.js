@@ -14,7 +14,7 @@ export default ts.config(
       "no-undef": "off", // vue-tsc knows the globals
       "vue/no-bare-strings-in-template": [
         "error",
-        { allowlist: ["ATRI", "LUFS", "dBTP", "dB", "/", "·", "%", "×", "(", ")"] },
+        { allowlist: ["ATRI", "LUFS", "dBTP", "dB", "/", "·", "%", "×", "(", ")", ":", "@", "–"] },
       ],
     },
   },

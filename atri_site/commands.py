@@ -1,12 +1,18 @@
 """How commands reach the tools: through the running server if there is one, else straight to the database."""
 
 import json
+import logging
+import os
+import sys
 from functools import cache
+from typing import NoReturn
 
 import httpx2
 from filelock import FileLock, Timeout
 
 from apps.connectors.local import ToolRequest, ToolResponse, run_as_owner
+from apps.connectors.terminal.links import Link, Local, Remote
+from atri_site import worker
 from atri_site.folders import data_dir
 
 
@@ -37,3 +43,17 @@ def call_tool(request: ToolRequest) -> ToolResponse:
     except httpx2.HTTPError as error:
         text = f"The ATRI server did not finish this call ({error}). Read the song to see whether it took effect."
         return ToolResponse(text=text, is_error=True, state=request.state)
+
+
+def chat_link() -> Link:
+    if server := running_server():
+        return Remote(**server)
+    worker.start(with_clock=False)
+    return Local()
+
+
+def leave(code: int) -> NoReturn:
+    """Worker threads may be waiting on a model. Their runs are rows, and resume at the next start."""
+    sys.stdout.flush()
+    logging.shutdown()
+    os._exit(code)

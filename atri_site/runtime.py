@@ -2,8 +2,6 @@
 
 import gc
 import json
-import logging
-import os
 import socket
 import sys
 import threading
@@ -16,12 +14,9 @@ from daphne.server import Server
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from atri_site import database
-from atri_site.celery import app
+from atri_site import database, worker
 from atri_site.folders import data_dir, write_private
 from atri_site.supervisor import HostSupervisor
-
-WORKER_THREADS = 32  # an agent's turn mostly waits for its model
 
 
 class EmbeddedServer(Server):
@@ -49,7 +44,7 @@ class EmbeddedServer(Server):
         )
         self.host = HostSupervisor(url, Token.renew(owner, Token.Kind.HOST))
         self.host.start()
-        threading.Thread(target=work, name="celery", daemon=True).start()
+        worker.start(with_clock=True)
         click.echo(f"ATRI is running at {url} with its data in {data_dir()}. Ctrl+C stops it.")
         if self.lan:
             click.echo(f"Other devices on this network can open http://{lan_names()[0]}:{port}")
@@ -58,15 +53,6 @@ class EmbeddedServer(Server):
             click.echo(f"Make your account with this one-time link: {link}")
         if self.browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-
-
-def work() -> None:
-    from celery.beat import EmbeddedService
-
-    app.loader.import_default_modules()
-    EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
-    quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
-    app.WorkController(pool_cls="threads", concurrency=WORKER_THREADS, **quiet).start()
 
 
 def lan_names() -> list[str]:
@@ -98,5 +84,6 @@ def serve(port: int, lan: bool, browser: bool) -> None:
     if server.failure:
         raise click.ClickException(server.failure)
     click.echo("ATRI has stopped.")
-    logging.shutdown()
-    os._exit(0)  # worker threads may be waiting on a model; their runs are rows, and resume at the next start
+    from atri_site.commands import leave
+
+    leave(0)

@@ -103,7 +103,12 @@ else:
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
     CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_BEAT_SCHEDULE = {"resume runs": {"task": "apps.agent.tasks.resume_runs", "schedule": 5}}
+LEASE_SECONDS = float(os.environ.get("ATRI_LEASE_SECONDS", "15"))  # after which a dead worker's run is taken over
+RETRY_SECONDS = 1.0  # before asking a provider again; it doubles each time
+CELERY_BEAT_SCHEDULE = {
+    "resume runs": {"task": "apps.agent.tasks.resume_runs", "schedule": LEASE_SECONDS / 3},
+    "scheduled prompts": {"task": "apps.agent.tasks.run_schedules", "schedule": 10},
+}
 
 LOGGING = {
     "version": 1,

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import path, re_path
 
+from apps.accounts.consumers import UserFeed
 from apps.agent.consumers import ChatFeed
 from apps.playback.hosts import HostLink
 from apps.playback.listeners import Listener
@@ -14,11 +15,12 @@ urlpatterns = [
     path("health", views.health),
     path("api/", api.urls),
     path("admin/", admin.site.urls),
-    re_path(r"^(?:|setup|projects|studio/\d+)$", views.page),
+    re_path(r"^(?:|setup|projects|studio/\d+|chat(?:/\d+)?|settings(?:/\w+)?)$", views.page),
 ]
 sockets = [
     path("ws/projects/<int:id>", SongFeed.as_asgi()),
     path("ws/projects/<int:id>/audio", Listener.as_asgi()),
     path("ws/chats/<int:id>", ChatFeed.as_asgi()),
+    path("ws/me", UserFeed.as_asgi()),
     path("ws/host", HostLink.as_asgi()),
 ]

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
@@ -25,6 +25,12 @@ MAX_TAIL = 30  # seconds
 SILENT = 1e-5
 AHEAD = 4  # blocks
 
+Progress = Callable[[float], None]  # hears the share that is done, and may raise to cancel
+
+
+def unwatched(share: float) -> None:
+    pass
+
 
 @dataclass(frozen=True)
 class Job:
@@ -34,6 +40,7 @@ class Job:
     stems: Sequence[int] = ()  # strips to hand out beside the mix, after their faders
     threads: int | None = None
     cached: bool = True
+    progress: Progress = unwatched
 
     @property
     def frames(self) -> int:
@@ -54,6 +61,7 @@ def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], 
         engine = Engine(job.sheet, job.rate, library, taps=Taps(post=job.stems), fed=fed)
         latencies, last = [tap.latency for tap in engine.current.taps], frames + engine.latency
         while engine.position < min(limit, last + patience):
+            job.progress(min(1, engine.position / max(frames, 1)))
             is_song = engine.position < last
             silence = ([None] * len(source.ids) for source in sources)
             taps = engine.run(

@@ -24,17 +24,19 @@ def all_names() -> list[str]:
 
 def passes(name: str) -> bool:
     from apps.accounts.models import User
-    from apps.agent import loop, turns
-    from apps.agent.models import Chat, Provider
+    from apps.agent import loop, subagents, turns
+    from apps.agent.models import Chat, Model, Run
     from apps.projects import creation, store
     from apps.projects.writing import Author
     from benchmarks.graded import REQUESTS, start
 
-    if not Provider.chosen():
+    if not Model.offered_to(User.owner()):
         raise click.ClickException("Set OPENAI_API_KEY, ANTHROPIC_API_KEY, or a base URL and a model.")
     project, chat = creation.create(Author(owner := User.owner()), start()), Chat.objects.create(owner=owner)
     turns.say(chat, REQUESTS[name].prompt, name, {"project": project.id})
-    loop.advance(chat.runs.get().id)
+    while active := Run.objects.filter(status=Run.Status.ACTIVE).first():  # with its subagents, one after another
+        loop.advance(active.id)
+        subagents.hear(chat.id)
     if chat.runs.get().status == "failed":
         print(f"{name}: {chat.messages.latest('id').text}")
     return REQUESTS[name].grade(start(), store.load(project)[0])

@@ -18,17 +18,20 @@ TOKENIZER = "openai-community/gpt2"
 
 
 def request_size() -> None:
-    from apps.agent.loop import PERSONA
+    from apps.accounts.models import User
+    from apps.agent.models import Chat, Preferences
+    from apps.agent.turn import offered, system_for
     from apps.core import registry
 
+    chat = Chat(owner=User.owner())
     tools = [
         {
             "type": "function",
             "function": {"name": tool.name, "description": tool.description, "parameters": tool.schema},
         }
-        for tool in registry.offered({})
+        for tool in offered(chat, registry.TOOLS)
     ]
-    size = len("\n\n".join([PERSONA, *registry.PROMPT_SECTIONS])) + len(json.dumps(tools))
+    size = len(system_for(chat, Preferences.of(chat.owner))) + len(json.dumps(tools))
     print(f"System prompt and {len(tools)} tools: {size:,} characters")
 
 
@@ -59,7 +62,8 @@ def read_back() -> None:
 
 def listening() -> None:
     from apps.accounts.models import User
-    from apps.core.registry import Call, run_tool
+    from apps.core.registry import run_tool
+    from apps.core.tooling import Call
     from apps.projects import creation
     from apps.projects.writing import Author
     from benchmarks.mixing import full_mix

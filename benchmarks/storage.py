@@ -10,7 +10,8 @@ from benchmarks.common import cpu, generated_midi, heading, scratch_database, wa
 
 def measure(folder: Path, notes: int, tracks: int) -> None:
     from apps.accounts.models import User
-    from apps.core.registry import Call, run_tool
+    from apps.core.registry import run_tool
+    from apps.core.tooling import Call
     from apps.music import timeline
     from apps.music.edits.notes import AddNotes, MoveNotes, NewNote
     from apps.projects import store

@@ -222,16 +222,16 @@ def test_a_killed_server_takes_its_host_along_and_its_turn_resumes_and_can_be_un
         Say("Done."),
     ]
     with Server(
-        tmp_path / "data", ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url("anthropic")
+        tmp_path / "data", ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url("anthropic"), ATRI_LEASE_SECONDS="2"
     ).sign_up() as server:
         tracks = len(server.get("/api/projects/1")["tracks"])
-        server.post(f"/api/chats/{server.post('/api/chats')['id']}/messages", text="Add a track", key="k")
+        server.post(f"/api/chats/{server.post('/api/chats')}/messages", text="Add a track", key="k")
         until(lambda: len(model.requests) == 2)
         [host] = server.host_ids()
         server.kill()
         until(lambda: not is_alive(host))
         server.start()
-        until(lambda: not server.get("/api/chats/1")["running"], 40)
+        until(lambda: server.get("/api/chats/1")["status"] == "done", 40)
         assert [message["text"] for message in server.get("/api/chats/1")["messages"]] == ["Add a track", "", "Done."]
         assert len(server.get("/api/projects/1")["tracks"]) == tracks + 1
         server.post("/api/projects/1/undo", key="u")

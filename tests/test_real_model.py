@@ -52,13 +52,14 @@ def llama():
             process.terminate()
 
 
-@pytest.mark.parametrize(("kind", "path"), [("openai", "/v1"), ("anthropic", "")])
+@pytest.mark.parametrize(("kind", "path"), [("openai", "/v1"), ("responses", "/v1"), ("anthropic", "")])
 def test_a_real_model_adds_a_track(llama, monkeypatch, kind, path):
     """It proves the wire, not musicianship, so the model gets one tool and a short prompt."""
     monkeypatch.setattr(registry, "TOOLS", {"track": registry.TOOLS["track"]})
     monkeypatch.setattr(registry, "PROMPT_SECTIONS", [])
     monkeypatch.setattr(registry, "TURN_HOOKS", [])
-    Provider.objects.create(name="llama.cpp", kind=kind, base_url=llama + path, model="small", max_tokens=200)
+    provider = Provider.objects.create(name="llama.cpp", kind=kind, url=llama + path, shared=True)
+    provider.offered.create(name="small", max_tokens=200, window=8192)
     user = User.objects.create_user("musician")
     project, chat = creation.create(Author(user), song_with()), Chat.objects.create(owner=user)
     turns.say(chat, 'Add a track with the name "Low" and the instrument "cello".', "k", {"project": project.id})

@@ -1,7 +1,12 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from apps.accounts.models import Token, User
+from apps.core.errors import ForbiddenError
 
 
 class Request(HttpRequest):
@@ -11,9 +16,22 @@ class Request(HttpRequest):
 
 
 class TokenAuth(HttpBearer):
-    def __init__(self, kind: str) -> None:
+    def __init__(self, *kinds: str) -> None:
         super().__init__()
-        self.kind = kind
+        self.kinds = kinds
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return Token.holder(token, self.kind)
+        return Token.holder(token, *self.kinds)
+
+
+def check_owner(user: User) -> None:
+    if not user.is_superuser:
+        raise ForbiddenError("Only the owner of this installation can do that.")
+
+
+def for_owner(model: Any) -> Callable[[User], QuerySet[Any]]:
+    def rows(user: User) -> QuerySet[Any]:
+        check_owner(user)
+        return model.objects.all()
+
+    return rows

@@ -1,13 +1,22 @@
 import hashlib
 import secrets
+from typing import ClassVar
 
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models, transaction
+
+
+class Users(UserManager["User"]):
+    def visible_to(self, user: "User") -> models.QuerySet["User"]:
+        return self.filter(id=user.id)
 
 
 class User(AbstractUser):
     welcomed = models.BooleanField(default=False, editable=False, help_text="Has been given the demo song")
+    revision = models.PositiveIntegerField(default=0, editable=False)  # raised when the user loses some access
+
+    objects: ClassVar[Users] = Users()
 
     @classmethod
     def owner(cls) -> "User":
@@ -47,14 +56,16 @@ class Token(models.Model):
         return secret
 
     @classmethod
-    def find(cls, secret: str, kind: str) -> "Token | None":
+    def find(cls, secret: str, *kinds: str) -> "Token | None":
         return (
-            cls.objects.filter(digest=_digest(secret), kind=kind, user__is_active=True).select_related("user").first()
+            cls.objects.filter(digest=_digest(secret), kind__in=kinds, user__is_active=True)
+            .select_related("user")
+            .first()
         )
 
     @classmethod
-    def holder(cls, secret: str, kind: str) -> User | None:
-        token = cls.find(secret, kind)
+    def holder(cls, secret: str, *kinds: str) -> User | None:
+        token = cls.find(secret, *kinds)
         return token.user if token else None
 
 

@@ -2,41 +2,77 @@
 
 from typing import Any, Literal
 
+from django.db.models import OuterRef, QuerySet, Subquery
 from ninja import Schema
 
-from apps.agent.models import Chat, Message, Run, ToolCall
+from apps.agent.models import Chat, Image, Message, Mode, Run, Thinking, ToolCall
 from apps.core import live
 
 
 class MessageOut(Schema):
     id: int
-    run_id: int
-    role: Literal["user", "assistant", "notice"]
+    run_id: int | None
+    role: Literal["user", "assistant", "notice", "info", "summary"]
     text: str
     thinking: str
+    files: list[str]
+    images: list[Image]
     calls: list[ToolCall]
     complete: bool
+    attempt: int
+    trouble: str
+    set_aside: bool
 
 
-class ChatUpdate(Schema):
+class Todo(Schema):
+    text: str
+    status: Literal["open", "doing", "done"]
+
+
+class ChatOut(Schema):
+    id: int
+    title: str
+    status: Run.Status | None  # of its last turn
+
+
+class ChatUpdate(ChatOut):
     """The chat at `number`, with the messages that changed on the way there."""
 
     number: int
-    title: str
+    mode: Mode
+    model_id: int | None
+    thinking: Thinking
+    goal: str
+    todos: list[Todo]
     state: dict[str, Any]
-    running: bool
+    context_share: float
+    tokens: int
+    cost: float
+    agents: list[ChatOut]
     messages: list[MessageOut]
 
 
+def with_status(chats: QuerySet[Chat]) -> QuerySet[Any]:
+    return chats.annotate(status=Subquery(Run.objects.filter(chat=OuterRef("id")).order_by("-id").values("status")[:1]))
+
+
 def lock(chat_id: int) -> Chat:
-    """Every writer takes this first, so that a chat's events are numbered in the order that they commit."""
+    """Every writer takes this first, so that a chat's events are numbered in the order that they commit.
+
+    Whoever needs two takes the parent's before the subagent's.
+    """
     return Chat.objects.select_for_update().get(id=chat_id)
 
 
-def update_of(chat: Chat, messages: list[Message]) -> ChatUpdate:
-    running = chat.runs.filter(status=Run.Status.ACTIVE).exists()
-    shown = [MessageOut.from_orm(message) for message in messages]
-    return ChatUpdate(number=chat.revision, title=chat.title, state=chat.state, running=running, messages=shown)
+def update_of(chat: Chat, messages: list[Message]) -> dict[str, Any]:
+    """A ChatUpdate. It is made for every event, so without validation."""
+    agents = with_status(chat.agents.order_by("id")).values(*ChatOut.model_fields) if chat.state.get("agents") else ()
+    return {name: vars(chat).get(name) for name in ChatUpdate.model_fields} | {
+        "number": chat.revision,
+        "status": chat.runs.order_by("-id").values_list("status", flat=True).first(),
+        "agents": list(agents),
+        "messages": [{name: getattr(message, name) for name in MessageOut.model_fields} for message in messages],
+    }
 
 
 def emit(chat: Chat, *messages: Message) -> None:
@@ -46,12 +82,9 @@ def emit(chat: Chat, *messages: Message) -> None:
     for message in messages:
         message.revision = chat.revision
         message.save()
-    live.publish(chat, chat.revision, update=update_of(chat, list(messages)).model_dump())
+    live.publish(chat, chat.revision, update=update_of(chat, list(messages)))
 
 
-def emit_words(chat: Chat, message: Message, more: dict[str, str]) -> None:
-    """The same for a streaming reply, sending only what it gained."""
-    chat.revision = message.revision = chat.revision + 1
-    chat.save(update_fields=["revision"])
-    message.save(update_fields=["revision", *more])
-    live.publish(chat, chat.revision, words={"id": message.id, **more})
+def announce(chat: Chat) -> None:
+    """Tell the owner's pages that their list of chats has changed."""
+    live.tell(chat.owner, {"type": "chats"})

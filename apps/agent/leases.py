@@ -1,19 +1,22 @@
 """Only the holder of a run's lease may write to it."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import cache
 from uuid import uuid4
 
-from django.db import DatabaseError, connection, transaction
+from django.conf import settings
+from django.db import Error, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.agent import events
-from apps.agent.models import Chat, Message, Run
+from apps.agent.models import Chat, Run
 
-SECONDS = 15
+WATCH_SECONDS = 0.25
+_held: dict[str, "Lease"] = {}
 
 
 class LeaseLostError(Exception):
@@ -21,58 +24,75 @@ class LeaseLostError(Exception):
 
 
 def expiry() -> datetime:
-    return timezone.now() + timedelta(seconds=SECONDS)
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
 class Lease:
     def __init__(self, run: Run) -> None:
-        self.run = run
-        self._held = Run.objects.filter(id=run.id, holder=run.holder, status=Run.Status.ACTIVE)
+        self.run, self.owner, self.lost = run, run.chat.owner, threading.Event()
+        self._row = Run.objects.filter(id=run.id, holder=run.holder, status=Run.Status.ACTIVE)
+        self._began = time.monotonic() - run.seconds
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
 
     @contextmanager
     def step(self) -> Iterator[Chat]:
         """A transaction on the chat, entered only while the lease holds."""
         with transaction.atomic():
             chat = Chat.objects.select_for_update().filter(id=self.run.chat_id).first()
-            if not chat or not self._held.exists():
+            if not chat or not self._row.update(seconds=self.seconds):
                 raise LeaseLostError
+            chat.owner = self.owner
             yield chat
 
-    def keep(self, ended: threading.Event) -> None:
-        while not ended.wait(SECONDS / 3):
-            with suppress(DatabaseError):
-                self._held.update(held_until=expiry())
-            connection.close()
+    def check(self) -> None:
+        if self.lost.is_set():
+            raise LeaseLostError
 
 
 @contextmanager
 def hold(run_id: int) -> Iterator[Lease | None]:
-    """The lease on a run, unless it has ended or somebody alive has it."""
+    """The lease on a run, unless it has ended, or waits, or somebody alive has it."""
     holder = uuid4().hex
     free = Run.objects.filter(Q(holder="") | Q(held_until__lt=timezone.now()), id=run_id, status=Run.Status.ACTIVE)
-    run = (
-        Run.objects.filter(id=run_id, holder=holder).first()
-        if free.update(holder=holder, held_until=expiry())
-        else None
-    )
-    if not run:
+    own = Run.objects.filter(id=run_id, holder=holder).select_related("chat__owner")
+    if not (run := free.update(holder=holder, held_until=expiry()) and own.first()):
         yield None
         return
-    lease, ended = Lease(run), threading.Event()
-    threading.Thread(target=lease.keep, args=[ended], name="lease", daemon=True).start()
+    _held[holder] = Lease(run)
+    _keeper().set()
     try:
         with suppress(LeaseLostError):
-            yield lease
+            yield _held[holder]
     finally:
-        ended.set()
+        del _held[holder]
 
 
-def end(chat: Chat, run: Run, status: str, notice: str = "") -> None:
-    """End a run of a locked chat, keeping whatever its last reply had said."""
-    Run.objects.filter(id=run.id).update(status=status)
-    changed = list(run.messages.filter(complete=False))
-    for message in changed:
-        message.complete = True
-    events.emit(
-        chat, *changed, *([Message(chat=chat, run=run, role=Message.Role.NOTICE, text=notice)] if notice else [])
-    )
+@cache
+def _keeper() -> threading.Event:
+    """One thread renews this process's leases, and notices those that were taken away. The event wakes it."""
+    needed = threading.Event()
+
+    def keep() -> None:
+        renewed = 0.0
+        while needed.wait():
+            time.sleep(WATCH_SECONDS)
+            needed.clear()
+            if not (leases := dict(_held)):
+                connection.close()
+                continue
+            needed.set()
+            rows = Run.objects.filter(holder__in=leases, status=Run.Status.ACTIVE)
+            try:
+                if time.monotonic() - renewed > settings.LEASE_SECONDS / 3:
+                    renewed = time.monotonic()
+                    rows.update(held_until=expiry())
+                for holder in leases.keys() - rows.values_list("holder", flat=True):
+                    leases[holder].lost.set()
+            except Error:
+                connection.close()
+
+    threading.Thread(target=keep, name="leases", daemon=True).start()
+    return needed

@@ -1,21 +1,23 @@
-"""Advances a run from whatever its rows say, until the model has no more to do."""
+"""Advances a run from whatever its rows say, until the model has no more to do or must wait."""
 
 import logging
 
-from apps.agent import events, leases, wires
-from apps.agent.leases import Lease, LeaseLostError
-from apps.agent.models import Chat, Message, Provider, Run, ToolCall
-from apps.agent.streaming import Stream, storable
+from django.db import InterfaceError, OperationalError
+
+from apps.agent import calling, context, events, leases, replying, runs, subagents
+from apps.agent.leases import LeaseLostError
+from apps.agent.models import Chat, Message, Mode, Run
+from apps.agent.transcript import borrowed
+from apps.agent.turn import OverBudgetError, Turn
 from apps.core import registry
-from apps.core.errors import EXPECTED, RefusedError
-from apps.core.registry import Answer, Call
+from apps.core.errors import EXPECTED
+from apps.core.text import storable
+from apps.core.tooling import Call
 
 log = logging.getLogger(__name__)
-MAX_ROUNDS = 50
-PERSONA = "You are ATRI, a musician's collaborator. Answer in the user's language, briefly, and say what you did."
-NO_PROVIDER = "No model is set up. The owner can add one at /admin/agent/provider/."
-UNKNOWN = "ATRI restarted during this call, so it may or may not have happened. Check before you repeat it."
 ENDINGS = {"length": "The reply reached the model's length limit.", "refusal": "The model declined to go on."}
+NUDGE = 'The goal is still open: {} Go on, or call goal with "met".'
+MOST_NUDGES = 10
 
 
 def advance(run_id: int) -> None:
@@ -23,74 +25,66 @@ def advance(run_id: int) -> None:
         if not lease:
             return
         try:
-            while _step(lease):
-                pass
-        except LeaseLostError:
-            raise
+            with borrowed(lease.run.chat) as transcript:
+                turn = Turn(lease, transcript, lease.run.chat)
+                while _step(turn):
+                    pass
+        except (LeaseLostError, InterfaceError, OperationalError):
+            raise  # without the database, the lease lapses and the run resumes later
         except Exception as error:
+            notice = str(error)
             if not isinstance(error, EXPECTED):
                 log.exception("Run %s failed", run_id)
-            notice = (
-                str(error) if isinstance(error, EXPECTED) else "The turn failed through a fault in ATRI. See its log."
-            )
+                notice = "The turn failed through a fault in ATRI. See its log."
             with lease.step() as chat:
-                leases.end(chat, lease.run, Run.Status.FAILED, storable(notice))
+                if isinstance(error, OverBudgetError) and chat.goal:
+                    notice, chat.goal = f"{notice} The goal was given up: {chat.goal}", ""
+                runs.end(chat, lease.run, Run.Status.FAILED, storable(notice))
 
 
-def _step(lease: Lease) -> bool:
-    with lease.step() as chat:
-        own = list(lease.run.messages.all())
-        replies = [message for message in own if message.role == Message.Role.ASSISTANT]
-        last = replies[-1] if replies else None
+def _step(turn: Turn) -> bool:
+    with turn.lease.step() as chat:
+        turn.chat, own = chat, turn.transcript.refresh(chat).of_run(turn.run.id)
+        last = next((message for message in reversed(own) if message.role == Message.Role.ASSISTANT), None)
         if last and last is own[-1] and last.complete and not last.calls:
-            leases.end(chat, lease.run, Run.Status.DONE, ENDINGS.get(last.usage.get("stop"), ""))
-            return False
-    waiting = [call for call in last.calls if "result" not in call] if last else []
-    if last and waiting:
-        _use_tool(lease, chat, last, waiting[0])
-    elif len(replies) >= MAX_ROUNDS:
-        raise RefusedError(f"The turn reached its limit of {MAX_ROUNDS} rounds. Send a message to go on.")
-    else:
-        _ask(lease, last if last and not last.complete else None)
+            return _finish(turn, chat, last)
+    if not own and turn.run.only_compacts:
+        return _compact(turn)
+    if last and any("result" not in call for call in last.calls):
+        return calling.use_tools(turn, last)
+    replying.reply(turn, last if last and not last.complete else None)
     return True
 
 
-def _ask(lease: Lease, unfinished: Message | None) -> None:
-    """A reply that a restart cut short is asked for again, in its place."""
-    if not (provider := Provider.chosen()):
-        raise RefusedError(NO_PROVIDER)
-    with lease.step() as chat:
-        message = unfinished or Message(chat=chat, run=lease.run, role=Message.Role.ASSISTANT, complete=False)
-        message.text, message.thinking, message.made_by = "", "", provider.identity
-        events.emit(chat, message)
-    history = [earlier for earlier in chat.messages.filter(id__lt=message.id) if earlier.text.strip() or earlier.calls]
-    request = wires.Request("\n\n".join([PERSONA, *registry.PROMPT_SECTIONS]), history, registry.offered(chat.state))
-    with Stream(lease, message) as stream:
-        reply = wires.ask(provider, request, stream.add)
-    with lease.step() as chat:
-        message.calls, message.opaque, message.complete = reply.calls, reply.opaque, True
-        message.usage = {**reply.usage, "stop": reply.stop}
-        events.emit(chat, message)
+def _finish(turn: Turn, chat: Chat, last: Message) -> bool:
+    """The model has said its last. The turn still hears from its subagents, and goes on towards a goal."""
+    run, ending = turn.run, ENDINGS.get(last.usage.get("stop"), "")
+    if chat.state.get("agents"):
+        if news := subagents.news_for(run):
+            events.emit(chat, runs.note(chat, run, news))
+            return True
+        if run.children.filter(status__in=Run.OPEN).exists():
+            runs.move(chat, run, Run.Status.WAITING)
+            events.emit(chat)
+            return False
+    if chat.goal and chat.mode == Mode.AGENT and not ending:
+        nudge = NUDGE.format(chat.goal)
+        if sum(message.text == nudge for message in turn.transcript.of_run(run.id)) >= MOST_NUDGES:
+            raise OverBudgetError(f"{MOST_NUDGES} reminders")
+        events.emit(chat, runs.note(chat, run, nudge))
+        return True
+    runs.end(chat, run, Run.Status.DONE, ending)
+    for hook in registry.END_HOOKS:
+        hook(Call(chat.owner, "", str(run.id), run.group, chat.state, chat=chat))
+    return False
 
 
-def _use_tool(lease: Lease, chat: Chat, message: Message, asked: ToolCall) -> None:
-    """A song edit commits with its result. Any other change is marked as started first, and never made twice."""
-    model = message.made_by.split(" ", 2)[2]
-    key, provenance = (
-        f"message {message.id}.{message.calls.index(asked)}",
-        {"prompt": lease.run.prompt, "call": asked["id"]},
-    )
-    call = Call(chat.owner, model, key, f"run {lease.run.id}", dict(chat.state), provenance | {"tool": asked["name"]})
-    tool = registry.TOOLS.get(asked["name"])
-    answer = Answer(UNKNOWN, True) if asked.get("started") else None
-    if tool and not tool.is_atomic and not answer:
-        if tool.touches:
-            with lease.step() as locked:
-                asked["started"] = True
-                events.emit(locked, message)
-        answer = registry.run_tool(call, asked["name"], asked["arguments"])
-    with lease.step() as locked:
-        answer = answer or registry.run_tool(call, asked["name"], asked["arguments"])
-        asked.update({"result": storable(answer.text), "is_error": answer.is_error, "cards": call.cards})
-        locked.state |= {name: value for name, value in call.state.items() if chat.state.get(name) != value}
-        events.emit(locked, message)
+def _compact(turn: Turn) -> bool:
+    is_done = context.summarise(turn, context.room_in(turn.model, turn.chat, 300), 0)
+    with turn.lease.step() as chat:
+        if turn.transcript.refresh(chat).of_run(turn.run.id):  # the user wrote meanwhile
+            return True
+        if not is_done:
+            events.emit(chat, Message(chat=chat, role=Message.Role.INFO, text="There is nothing to summarise."))
+        runs.end(chat, turn.run, Run.Status.DONE)
+    return False

@@ -1,67 +1,38 @@
-"""Stores a reply's words as they arrive and sends them on, a few at a time."""
+"""A reply's words go to its followers as they arrive, and into the database twice a second."""
 
-import threading
+import time
 from typing import Literal
 
-from django.db import connection
+from apps.agent.models import Chat, Message
+from apps.agent.turn import Turn
+from apps.core import live
+from apps.core.text import storable
 
-from apps.agent import events
-from apps.agent.leases import Lease
-from apps.agent.models import Message
-
-BATCH_SECONDS = 0.015
+KEEP_SECONDS = 0.5
 
 
 class Stream:
-    """A thread of its own does the writing, so words are never held back until the next ones come."""
+    """Each piece says where it goes, in characters, so that one which comes twice or after a gap does no harm."""
 
-    def __init__(self, lease: Lease, message: Message) -> None:
-        self.lease, self.message = lease, message
-        self._waiting: dict[str, str] = {}
-        self._news = threading.Condition()
-        self._ended = threading.Event()
-        self._failure: Exception | None = None
-        self._thread = threading.Thread(target=self._write, name="reply", daemon=True)
-
-    def __enter__(self) -> "Stream":
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self._news:
-            self._ended.set()
-            self._news.notify()
-        self._thread.join()
-        if self._failure:
-            raise self._failure
+    def __init__(self, turn: Turn, message: Message) -> None:
+        self.turn, self.message = turn, message
+        self.heard = {"text": "", "thinking": ""}
+        self._kept, self._kept_at = dict(self.heard), time.monotonic()
 
     def add(self, part: Literal["text", "thinking"], words: str) -> None:
-        if self._failure:
-            raise self._failure
-        with self._news:
-            self._waiting[part] = self._waiting.get(part, "") + storable(words)
-            self._news.notify()
+        live.send_now(self.turn.chat, {"pieces": [self._piece(part, len(self.heard[part]), words := storable(words))]})
+        self.heard[part] += words
 
-    def _write(self) -> None:
-        try:
-            while more := self._next():
-                for part, words in more.items():
-                    setattr(self.message, part, getattr(self.message, part) + words)
-                with self.lease.step() as chat:
-                    events.emit_words(chat, self.message, more)
-                self._ended.wait(BATCH_SECONDS)
-        except Exception as error:
-            self._failure = error
-        finally:
-            connection.close()
+    def _piece(self, part: str, at: int, words: str) -> dict[str, object]:
+        return {"id": self.message.id, "attempt": self.message.attempt, "part": part, "at": at, "words": words}
 
-    def _next(self) -> dict[str, str]:
-        with self._news:
-            self._news.wait_for(lambda: self._waiting or self._ended.is_set())
-            more, self._waiting = self._waiting, {}
-        return more
-
-
-def storable(text: str) -> str:
-    """PostgreSQL holds no NUL, and nothing holds half a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
+    def keep(self) -> None:
+        self.turn.check_time()
+        if time.monotonic() - self._kept_at < KEEP_SECONDS or (heard := dict(self.heard)) == self._kept:
+            return
+        pieces = [self._piece(part, len(old), heard[part][len(old) :]) for part, old in self._kept.items()]
+        with self.turn.lease.step() as chat:
+            Chat.objects.filter(id=chat.id).update(revision=chat.revision + 1)
+            Message.objects.filter(id=self.message.id).update(revision=chat.revision + 1, **heard)
+            live.publish(chat, chat.revision + 1, pieces=pieces)
+        self._kept, self._kept_at = heard, time.monotonic()

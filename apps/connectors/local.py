@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from apps.accounts.models import User
-from apps.core.registry import Call, run_tool
+from apps.core.registry import run_tool
+from apps.core.tooling import Call
 
 
 class ToolRequest(BaseModel):

@@ -10,7 +10,8 @@ from apps.accounts.models import Token
 from apps.connectors.local import ToolRequest, ToolResponse
 from apps.connectors.mcp_server import build_server
 from apps.core.live import in_thread
-from apps.core.registry import Call, run_tool
+from apps.core.registry import run_tool
+from apps.core.tooling import Call
 
 
 async def serve(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -15,6 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from apps.connectors.local import ToolRequest, ToolResponse
 from apps.core import registry
+from apps.core.tooling import Tool
 
 
 def build_server(call_tool: Callable[[ToolRequest], ToolResponse]) -> Server[Any]:
@@ -38,13 +39,13 @@ def build_server(call_tool: Callable[[ToolRequest], ToolResponse]) -> Server[Any
             content=[types.TextContent(type="text", text=response.text)], is_error=response.is_error
         )
 
-    instructions = "\n\n".join(registry.PROMPT_SECTIONS)
+    instructions = "\n\n".join(each for each in registry.PROMPT_SECTIONS if isinstance(each, str))
     return Server(
         "atri", version=version("atri"), instructions=instructions, on_list_tools=on_list, on_call_tool=on_call
     )
 
 
-def _listed(tool: registry.Tool) -> types.Tool:
+def _listed(tool: Tool) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=not tool.touches, open_world_hint=False)
     return types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints)
 

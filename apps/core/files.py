@@ -20,3 +20,8 @@ def replacing(path: Path) -> Iterator[Path]:
 def file_name(text: str) -> str:
     """A user's text as one harmless part of a file name, on any system."""
     return re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]+', " ", text)[:60].strip(" .") or "Untitled"
+
+
+def whole_file_name(name: str) -> str:
+    """The same, keeping its ending."""
+    return file_name(Path(name).stem) + file_name(f"x{Path(name).suffix}")[1:]

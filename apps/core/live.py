@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import threading
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
@@ -12,12 +11,15 @@ from typing import Any, ClassVar, ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
 import msgpack
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import DatabaseError, models, transaction
 from django.http.request import split_domain_port, validate_host
+
+from apps.core import background
 
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
@@ -35,7 +37,7 @@ def in_thread(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
     return database_sync_to_async(function, thread_sensitive=False)
 
 
-def _group(model: type[models.Model], id: int) -> str:
+def _group(model: Any, id: int) -> str:
     return f"{model._meta.model_name}.{id}"
 
 
@@ -48,7 +50,11 @@ def publish(record: models.Model, number: int, **payload: Any) -> None:
 
 def tell(record: models.Model, news: dict[str, Any]) -> None:
     """Once the transaction commits, pass the record's followers something that has no number."""
-    transaction.on_commit(partial(_send, group_of(record), {"type": "news", "data": msgpack.packb(news)}))
+    transaction.on_commit(partial(send_now, record, news))
+
+
+def send_now(record: models.Model, news: dict[str, Any]) -> None:
+    _send(group_of(record), {"type": "news", "data": msgpack.packb(news)})
 
 
 def ask(record: models.Model, question: dict[str, Any], seconds: float = 1) -> dict[str, Any] | None:
@@ -66,7 +72,7 @@ def ask(record: models.Model, question: dict[str, Any], seconds: float = 1) -> d
 
 
 def group_of(record: models.Model) -> str:
-    return _group(type(record), record.pk)
+    return _group(record, record.pk)
 
 
 def _send(group: str, message: dict[str, Any]) -> None:
@@ -74,11 +80,12 @@ def _send(group: str, message: dict[str, Any]) -> None:
 
 
 def _run(work: Coroutine[Any, Any, T]) -> Future[T]:
+    return asyncio.run_coroutine_threadsafe(work, _loop) if _loop and not _loop.is_closed() else background.start(work)
+
+
+def use_this_loop() -> None:
     global _loop
-    if not _loop or _loop.is_closed():
-        _loop = asyncio.new_event_loop()
-        threading.Thread(target=_loop.run_forever, name="hints", daemon=True).start()
-    return asyncio.run_coroutine_threadsafe(work, _loop)
+    _loop = asyncio.get_running_loop()
 
 
 def _is_same_origin(scope: dict[str, Any]) -> bool:
@@ -89,7 +96,13 @@ def _is_same_origin(scope: dict[str, Any]) -> bool:
     )
 
 
-class Feed(AsyncWebsocketConsumer):
+class Socket(AsyncWebsocketConsumer):
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would first visit a thread to close old database connections. `in_thread` does that where one is used."""
+        await getattr(self, get_handler_name(message))(message)
+
+
+class Feed(Socket):
     """A browser's socket on one record of `model`, which has a `revision` and a manager with `visible_to`."""
 
     model: ClassVar[Any]
@@ -98,9 +111,9 @@ class Feed(AsyncWebsocketConsumer):
     _watchers: ClassVar[dict[Any, asyncio.Task[None]]] = {}
 
     async def connect(self) -> None:
-        global _loop
-        _loop = asyncio.get_running_loop()
-        self.id, self.user, self.number = self.scope["url_route"]["kwargs"]["id"], self.scope["user"], -1
+        use_this_loop()
+        self.user, self.number = self.scope["user"], -1
+        self.id = self.scope["url_route"]["kwargs"].get("id", self.user.id)
         if not self.user.is_authenticated or not _is_same_origin(self.scope):
             return await self.close(REFUSED)
         self.groups = [*self.groups, _group(self.model, self.id)]

@@ -1,143 +1,147 @@
-"""What apps offer the agent. Each app fills this from its own `tools.py`."""
+"""What apps and extensions offer the agent. Each app fills this from its own `tools.py`."""
 
 import inspect
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import transaction
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import ValidationError
 
-from apps.core.errors import EXPECTED, describe_invalid
+from apps.core.errors import EXPECTED, MissingError, describe_invalid
+from apps.core.tooling import MAX_ANSWER, Access, Answer, Call, Json, Tool, Touch, Waiting
 
 log = logging.getLogger(__name__)
-F = TypeVar("F", bound=Callable[..., str])
-Touch = Literal["song", "projects", "files", "transport"]
-MAX_ANSWER = 24_000
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-@dataclass
-class Call:
-    """Who calls a tool. A tool may change `state`, which lasts as long as the chat or the MCP session."""
-
-    user: Any
-    agent: str
-    key: str  # the same when the same call is made again
-    group: str  # calls that share one are undone together
-    state: dict[str, Any] = field(default_factory=dict)
-    provenance: dict[str, Any] = field(default_factory=dict)
-    folder: Path | None = None  # set only for the owner's own commands, whose paths may lead anywhere
-    cards: list[dict[str, Any]] = field(default_factory=list)  # for the chat to show with the answer
+class Prompt(str):
+    """What a slash command returns to start a turn. The model gets it beside what the user wrote."""
 
 
-class Answer(NamedTuple):
-    text: str
-    is_error: bool = False
+@dataclass(frozen=True)
+class Role:
+    """A kind of subagent. With no `tools`, it has all of its parent's. Both lists take patterns, such as `midi_*`."""
 
-
-@dataclass
-class Tool:
-    function: Callable[..., str]
-    touches: frozenset[Touch]
-    group: str = ""  # a model is shown such a tool only once it has loaded the group
-    only_in_chat: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @property
-    def description(self) -> str:
-        return inspect.cleandoc(self.function.__doc__ or "")
-
-    @property
-    def is_atomic(self) -> bool:
-        """Whether all that it changes is in the database, and quick enough to commit with its answer."""
-        return self.touches == {"song"}
-
-    @cached_property
-    def arguments(self) -> type[BaseModel]:
-        parameters = list(inspect.signature(self.function).parameters.values())[1:]
-        fields: dict[str, Any] = {
-            p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters
-        }
-        return create_model(self.name, __config__=ConfigDict(extra="forbid", allow_inf_nan=False), **fields)
-
-    @cached_property
-    def schema(self) -> dict[str, Any]:
-        schema = self.arguments.model_json_schema()
-        return _plain(schema, schema.pop("$defs", {}))
+    name: str
+    description: str
+    prompt: str
+    tools: list[str] | None = None
+    denied: list[str] = field(default_factory=list)
+    rounds: int = 25
+    model: str = ""
 
 
 TOOLS: dict[str, Tool] = {}
-PROMPT_SECTIONS: list[str] = []  # the same in every request, so that providers can cache them
+GROUPS: dict[str, str] = {}  # what each group of tools is for
+COMMANDS: dict[str, Callable[[Call, str], str]] = {}  # the first line of a docstring is its help
+PROMPT_SECTIONS: list[str | Callable[[Call], str]] = []  # alike from turn to turn, so that providers can cache them
 TURN_HOOKS: list[Callable[[Call], str]] = []  # each says how things stand as a turn starts
+END_HOOKS: list[Callable[[Call], None]] = []  # called in the transaction that ends a turn well
+REWIND_HOOKS: list[Callable[[Call], None]] = []  # each takes back what the turn of `call.group` did
+GUARDS: list[Callable[[Call, Tool, Access], None]] = []  # each may refuse a call, or make it wait
+# What differs from user to user.
+TOOL_SOURCES: list[Callable[[Any], Iterable[Tool]]] = []
+ROLE_SOURCES: list[Callable[[Any], Iterable[Role]]] = []
+COMMAND_SOURCES: list[Callable[[Any], dict[str, Callable[[Call, str], str]]]] = []
 
 
-def tool(*touches: Touch, group: str = "", only_in_chat: bool = False) -> Callable[[F], F]:
+def tool(
+    *touches: Touch, group: str = "", only_in_chat: bool = False, access: Callable[[Call, Json], Access] | None = None
+) -> Callable[[F], F]:
     """Declare a tool: a typed function of a Call and its arguments. One that touches nothing only reads."""
 
     def declare(function: F) -> F:
-        TOOLS[function.__name__] = Tool(function, frozenset(touches), group, only_in_chat)
+        name, description = function.__name__.rstrip("_"), inspect.cleandoc(function.__doc__ or "")
+        TOOLS[name] = Tool(name, description, function, touches, access, group, only_in_chat)
         return function
 
     return declare
 
 
-def offered(state: dict[str, Any]) -> list[Tool]:
-    """Loaded groups come last, so that what precedes them in a request stays the same."""
-    return [each for group in ("", *state.get("groups", ())) for each in TOOLS.values() if each.group == group]
-
-
-def turn_hook(function: F) -> F:
-    TURN_HOOKS.append(function)
+def command(function: F) -> F:
+    """Declare a slash command: a function of a Call and the rest of the line, which returns what to show."""
+    COMMANDS[function.__name__.rstrip("_")] = function
     return function
 
 
+def into(hooks: list[Any]) -> Callable[[F], F]:
+    def declare(function: F) -> F:
+        hooks.append(function)
+        return function
+
+    return declare
+
+
+def tools_of(user: Any) -> dict[str, Tool]:
+    return {each.name: each for source in TOOL_SOURCES for each in source(user)} | TOOLS
+
+
+def commands_of(user: Any) -> dict[str, Callable[[Call, str], str]]:
+    return {name: each for source in COMMAND_SOURCES for name, each in source(user).items()} | COMMANDS
+
+
+def prompt_for(call: Call) -> str:
+    return "\n\n".join(filter(None, (each if isinstance(each, str) else each(call) for each in PROMPT_SECTIONS)))
+
+
+class Ready(NamedTuple):
+    """A call that has passed every guard."""
+
+    call: Call
+    tool: Tool
+    given: Json
+    access: Access
+
+    def run(self) -> Answer:
+        outcome = _answering(transaction.atomic(self._outcome) if self.access.is_atomic else self._outcome)
+        if isinstance(outcome, Waiting):
+            raise outcome
+        return outcome
+
+    def _outcome(self) -> Answer | Waiting:
+        """What a tool did before it began to wait is kept."""
+        try:
+            return Answer(self.tool.function(self.call, **self.given))
+        except Waiting as waiting:
+            return waiting
+
+
+def prepare(call: Call, name: str, arguments: str) -> Ready | Answer:
+    """Checks a call, and answers it if it may not run."""
+
+    def check() -> Ready:
+        if not (found := TOOLS.get(name) or tools_of(call.user).get(name)):
+            raise MissingError(f'There is no tool "{name}". Use one of: {", ".join(TOOLS)}.')
+        given = found.parse(arguments)
+        access = found.access(call, given) if found.access else Access(*found.touches)
+        for guard in GUARDS:
+            guard(call, found, access)
+        return Ready(call, found, given, access)
+
+    return _answering(check)
+
+
 def run_tool(call: Call, name: str, arguments: str) -> Answer:
-    """`arguments` is JSON as the model wrote it."""
-    if not (found := TOOLS.get(name)):
-        return Answer(f'There is no tool "{name}". Use one of: {", ".join(TOOLS)}.', True)
+    """For callers that cannot wait for a person."""
     try:
-        given = dict(found.arguments.model_validate_json(arguments.strip() or "{}"))
-    except ValidationError as error:
-        return Answer(f"Bad arguments, so nothing was done. {describe_invalid(error.errors())}", True)
+        ready = prepare(call, name, arguments)
+        text, is_error = ready.run() if isinstance(ready, Ready) else ready
+    except Waiting as waiting:
+        return Answer(str(waiting), True)
+    return Answer(text[:MAX_ANSWER] + "\n(Cut short. Ask for less at a time.)" * (len(text) > MAX_ANSWER), is_error)
+
+
+def _answering(work: Callable[[], Any]) -> Any:
     try:
-        text = (transaction.atomic(found.function) if found.is_atomic else found.function)(call, **given)
+        return work()
+    except Waiting:
+        raise
     except ValidationError as error:
         return Answer(f"Bad arguments, so nothing was done. {describe_invalid(error.errors())}", True)
     except (*EXPECTED, OSError) as error:
-        return Answer(str(error)[:MAX_ANSWER], True)
+        return Answer(str(error), True)
     except Exception:
-        log.exception("The tool %s failed", name)
+        log.exception("A tool failed")
         return Answer("The tool failed through a fault in ATRI. The server's log has the details.", True)
-    return Answer(text if len(text) <= MAX_ANSWER else f"{text[:MAX_ANSWER]}\n(Cut short. Ask for less at a time.)")
-
-
-def _plain(schema: Any, definitions: dict[str, Any]) -> Any:
-    """Without references, titles or null alternatives, which small models and some servers trip over."""
-    if isinstance(schema, list):
-        return [_plain(item, definitions) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    schema = dict(schema)
-    if "$ref" in schema:
-        return _plain(definitions[schema.pop("$ref").rpartition("/")[2]] | schema, definitions)
-    if len(options := [option for option in schema.get("anyOf", []) if option != {"type": "null"}]) == 1:
-        del schema["anyOf"]
-        return _plain(options[0] | schema, definitions)
-    return {
-        key: {name: _plain(each, definitions) for name, each in value.items()}
-        if key == "properties"
-        else _plain(value, definitions)
-        for key, value in schema.items()
-        if key not in ("title", "maxLength") and value is not None and not _is_noise(key, value)
-    }
-
-
-def _is_noise(key: str, value: Any) -> bool:
-    """Limits that no sensible call comes near. They are still enforced."""
-    return (key, value) == ("additionalProperties", False) or (key.lower().endswith("imum") and abs(value) > 10_000)

@@ -3,15 +3,14 @@
 from typing import Any
 
 import msgpack
-from channels.generic.websocket import AsyncWebsocketConsumer
 
 from apps.accounts.models import Token
-from apps.core.live import MAX_MESSAGE, REFUSED, in_thread
+from apps.core.live import MAX_MESSAGE, REFUSED, Socket, in_thread
 
 HOSTS, LISTENERS = "hosts", "listeners"
 
 
-class HostLink(AsyncWebsocketConsumer):
+class HostLink(Socket):
     status: dict[str, Any] | None = None
 
     async def connect(self) -> None:

@@ -22,7 +22,7 @@ from apps.projects.models import Project
 from audio_host.library import Library
 from audio_host.loudness import OFFSET, QUIETEST, gated
 from audio_host.memory import Array
-from audio_host.offline import Job
+from audio_host.offline import Job, Progress, unwatched
 from audio_host.survey import Survey, survey
 
 APART = 0.8  # of pan, at which two tracks no longer mask each other
@@ -32,7 +32,9 @@ MAX_MINUTES = 60
 CURVE_POINTS = 300
 
 
-def listen(project: Project, user: User, song: Song, start: int = 0, end: int | None = None) -> Report:
+def listen(
+    project: Project, user: User, song: Song, start: int = 0, end: int | None = None, progress: Progress = unwatched
+) -> Report:
     """A range is measured in a render of the whole, whose tracks the cache then holds for the next listen."""
     span = (start, min(end or song.end, song.end))
     if span[0] >= span[1]:
@@ -41,7 +43,11 @@ def listen(project: Project, user: User, song: Song, start: int = 0, end: int | 
         raise RefusedError(f"Listening takes songs of at most {MAX_MINUTES} minutes.")
     tracks = sorted((track for track in song.tracks if track.id != MASTER), key=lambda track: track.id < 0)
     heard = Heard(
-        song, survey(Job(sheet_of(song), song.end, stems=[track.id for track in tracks]), Library(assets.pieces))
+        song,
+        survey(
+            Job(sheet_of(song), song.end, stems=[track.id for track in tracks], progress=progress),
+            Library(assets.pieces),
+        ),
     )
     report = _report(song, heard, tracks, span)
     own: dict[str, Any] = {"project": project, "user": user, "span": f"{start} {span[1] if span[1] < song.end else ''}"}
@@ -138,6 +144,7 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
         tracks=levels,
         sections=sections,
         curve=_curve(heard, span),
+        octaves=list(OCTAVES),
         spectrum=np.maximum(spectrum - spectrum.max(), -80).round(1).tolist(),
         findings=findings,
         key=key,

@@ -37,7 +37,7 @@ class Report(BaseModel):
     tracks: list[Levels]
     sections: list[Levels]
     curve: list[list[float]]  # bar and short-term LUFS
-    octaves: list[str] = list(OCTAVES)  # their centres in Hz
+    octaves: list[str]  # their centres in Hz
     spectrum: list[float]  # dB of each octave against the strongest
     spectrum_change: list[float] | None = None
     findings: list[Finding]

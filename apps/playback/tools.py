@@ -5,7 +5,8 @@ from pydantic import Field
 
 from apps.core import live
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import GROUPS, tool
+from apps.core.tooling import Call
 from apps.music.song import Song
 from apps.playback.reports import in_words
 from apps.projects import assets, exports
@@ -26,10 +27,13 @@ def listen(
 
     song = read(call, whole=True)
     start, end = (song.meter.bar(bars[0]).start, song.meter.bar(bars[1]).end) if bars else (0, None)
-    return in_words(listening.listen(current(call), call.user, song, start, end))
+    return in_words(listening.listen(current(call), call.user, song, start, end, call.check))
 
 
-@tool("transport", group="transport")
+GROUPS["transport"] = "play, stop, loop"
+
+
+@tool("playback", group="transport")
 def transport(
     call: Call, action: Literal["play", "stop", "loop", "seek"], start: Place | None = None, end: Place | None = None
 ) -> str:

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 
 from apps.accounts.models import User
 from apps.core.errors import MissingError, RefusedError
-from apps.core.files import file_name
+from apps.core.files import whole_file_name
 from apps.projects.models import Asset
 
 MAX_BYTES = 2 * 2**30
@@ -22,7 +22,7 @@ PEAKS_PER_SECOND, RATE = 200, 48_000
 
 def add(owner: User, name: str, content: IO[bytes]) -> Asset:
     """Reads the whole file first, so that a damaged one is refused now and not when it should play."""
-    name = file_name(Path(name).stem) + file_name(f"x{Path(name).suffix}")[1:]
+    name = whole_file_name(name)
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         (path := Path(folder) / "upload").open("w+b") as copy,

@@ -108,15 +108,17 @@ def check(project: Project, author: Author, before: Song, after: Song, patch: Pa
     if author.scope:
         guards.check_scope(before, after, patch, author.scope)
     if author.base is not None and author.base < project.revision and patch.rows:
-        later = project.changes.filter(number__gt=author.base).exclude(author=author.user, agent=author.agent[:200])
-        guards.check_base(
-            after, patch, list(later.select_related("step").order_by("-number")), author.track_bases, bool(author.agent)
-        )
+        own = (author.user.id, author.agent[:200], author.provenance.get("chat"))
+        later = project.changes.filter(number__gt=author.base).select_related("step").defer("patch").order_by("-number")
+        others = [change for change in later if (change.author_id, change.agent, change.provenance.get("chat")) != own]
+        guards.check_base(after, patch, others, author.track_bases, bool(author.agent))
 
 
 def step_for(project: Project, author: Author, label: str) -> Step:
-    own = {"author": author.user, "agent": author.agent[:200], "group": author.group or author.key}
-    step = project.steps.filter(undone=False, **own).first() if author.group else None
-    step = step or Step(project=project, label=label[:200], undoable=project.ready, **own)
+    """A turn's subagents may be other models, and still join its step."""
+    own = {"author": author.user, "group": author.group or author.key}
+    steps = project.steps.filter(undone=False, **own) if author.group else ()
+    step = next((step for step in steps if bool(step.agent) == bool(author.agent)), None)
+    step = step or Step(project=project, label=label[:200], undoable=project.ready, agent=author.agent[:200], **own)
     step.made_at = project.revision
     return step

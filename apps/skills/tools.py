@@ -1,5 +1,6 @@
 from apps.core.errors import MissingError
-from apps.core.registry import Call, tool
+from apps.core.registry import tool
+from apps.core.tooling import Call
 from apps.skills.models import Skill
 
 

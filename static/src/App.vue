@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, watchEffect } from "vue"
+import { computed, defineAsyncComponent, watchEffect, type Component } from "vue"
 import { account, loadAccount } from "./account/account"
 import { api, data } from "./api/client"
-import { go, path } from "./route"
+import { go, PAGES, parts, path } from "./route"
 import StudioPage from "./studio/StudioPage.vue"
 import PopupMenu from "./ui/PopupMenu.vue"
 import PromptDialog from "./ui/PromptDialog.vue"
@@ -10,7 +10,7 @@ import ToastList from "./ui/ToastList.vue"
 import { toast } from "./ui/toasts"
 
 const AccountPage = defineAsyncComponent(() => import("./account/AccountPage.vue"))
-const ProjectsPage = defineAsyncComponent(() => import("./projects/ProjectsPage.vue"))
+const pages = Object.fromEntries(PAGES.map(({ name, load }) => [name, defineAsyncComponent<Component>(load)]))
 const projectId = computed(() => Number(/^\/studio\/(\d+)$/.exec(path.value)?.[1]))
 
 addEventListener("unhandledrejection", (event) => toast(event.reason))
@@ -25,7 +25,7 @@ watchEffect(async () => {
 <template>
   <AccountPage v-if="account && !account.username" />
   <StudioPage v-else-if="account && projectId" :project-id="projectId" />
-  <ProjectsPage v-else-if="account && path === '/projects'" />
+  <component :is="pages[parts[0]]" v-else-if="account && pages[parts[0]]" />
   <PopupMenu />
   <PromptDialog />
   <ToastList />

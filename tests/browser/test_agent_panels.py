@@ -29,12 +29,11 @@ def over_http(server, token, *calls):
 
 def test_an_mcp_client_offers_candidates_that_are_heard_compared_and_adopted(studio, server):
     page = studio.page
-    studio.click("Settings")
-    studio.choose("MCP clients")
+    page.goto("/settings/tokens")
     page.get_by_label("Name of the client").fill("Composer")
     studio.click("Make a token")
     token = page.get_by_label("Copy it now").input_value()
-    studio.click("Close")
+    page.go_back()
     calls = [("project", {"action": "open", "title": f"#{studio.id}"})]
     for name, note in (("Low", "A2"), ("High", "E3")):
         calls += [
@@ -98,6 +97,6 @@ def test_a_confined_turn_knows_the_brief_and_leaves_a_card(open_page, tmp_path, 
         studio.click("Show in the Studio")
         assert record(page, lambda: studio.click("Hear from here"), 0.2).max() > 0.005
         expect(page.get_by_label("Position in bars")).to_contain_text("9.")
-        studio.click("Take back this turn")
+        studio.click("Take back this edit")
         expect(page.get_by_role("img", name="0 notes of Lead")).to_be_visible()
     assert "Traceback" not in server.output

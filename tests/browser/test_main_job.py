@@ -37,14 +37,15 @@ def test_ask_for_a_bassline_watch_it_appear_hear_it_and_take_it_back(open_page, 
         assert record(page, lambda: studio.press("Space"), 0.5).max() > 0.02
         studio.click("Stop")
 
-        with page.expect_popup() as popup:
-            page.get_by_role("link", name="Add a provider").click()
-        for label, value in {"Name": "Local", "Base URL": model.url(kind), "API key": KEY, "Model": "scripted"}.items():
-            popup.value.get_by_label(f"{label}:").fill(value)
-        popup.value.get_by_label("Kind").select_option(kind)
-        popup.value.get_by_role("button", name="Save", exact=True).click()
-        popup.value.get_by_text("was added successfully").wait_for()
-        page.reload()
+        page.get_by_role("link", name="Add a provider").click()
+        studio.click("Add a provider")
+        page.get_by_label("Service").select_option({"openai": "Ollama", "anthropic": "Anthropic"}[kind])
+        for label, value in {"Address": model.url(kind), "API key": KEY}.items():
+            page.get_by_label(label).fill(value)
+        studio.click("Save")
+        studio.click("Add", page.get_by_role("dialog").get_by_role("listitem").filter(has_text="scripted"))
+        page.get_by_text("Added").wait_for()
+        page.go_back()
         wait_for_sound(page)
 
         before, gate = studio.song(), threading.Event()

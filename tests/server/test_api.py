@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from apps.accounts.models import Token, User
-from apps.agent.models import Chat, Provider
+from apps.agent.models import Chat
 from apps.music.formats import write_song
 from apps.music.records import FACTORY_BANK, Clip
 from apps.music.time import QUARTER
@@ -57,12 +57,26 @@ def test_strangers_reach_no_project_and_no_chat(project, user):
     candidate = project.candidates.create(name="c", base=1, patch=b"")
     stranger = Client()
     stranger.force_login(User.objects.create_user("stranger", welcomed=True))
-    bodies = {"edits": {"edits": [{"op": "add_track"}]}, "messages": {"text": "Hi"}, "versions": {"name": "v"}}
+    bodies = {
+        "edits": {"edits": [{"op": "add_track"}]},
+        "messages": {"text": "Hi"},
+        "again": {"text": "Hi"},
+        "responses": {"message": 1, "call": "c", "decision": "once"},
+        "versions": {"name": "v"},
+    }
     tried = 0
     for path, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items():
-        for method in methods if "{id}" in path else ():
+        for method in methods if path.startswith(("/api/projects/{id}", "/api/chats/{id}")) else ():
             url = (
-                path.format(id=project.id, version_id=version.id, candidate_id=candidate.id, number=1, hash="0" * 64)
+                path.format(
+                    id=project.id,
+                    version_id=version.id,
+                    candidate_id=candidate.id,
+                    number=1,
+                    message_id=1,
+                    run_id=1,
+                    hash="0" * 64,
+                )
                 + "?key=k"
             )
             is_upload = path.endswith(("import", "assets"))
@@ -83,24 +97,6 @@ def test_strangers_reach_no_project_and_no_chat(project, user):
         == stranger.get(f"/api/host/files/{'0' * 64}").status_code
         == 401
     )
-
-
-def test_the_admin_keeps_a_key_encrypted_unseen_and_tied_to_its_address(admin_client):
-    form = {
-        "name": "Main",
-        "kind": "openai",
-        "base_url": "http://localhost:9/v1",
-        "model": "m",
-        "order": 0,
-        "enabled": "on",
-    }
-    admin_client.post("/admin/agent/provider/add/", form | {"api_key": "sk-very-secret"})
-    provider = Provider.chosen()
-    url = f"/admin/agent/provider/{provider.id}/change/"
-    assert "sk-very-secret" not in str(Provider.objects.values().get()) + admin_client.get(url).text
-    admin_client.post(url, form | {"model": "n"})
-    assert (Provider.chosen().model, Provider.chosen().key()) == ("n", "sk-very-secret")
-    assert "tied to its address" in admin_client.post(url, form | {"base_url": "http://localhost:10/v1"}).text
 
 
 def test_projects_are_imported_copied_deleted_and_restored(page):

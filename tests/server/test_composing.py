@@ -6,9 +6,10 @@ import re
 import pytest
 
 from apps.agent import turns
-from apps.agent.loop import PERSONA
-from apps.agent.models import Chat
+from apps.agent.models import Chat, Preferences
+from apps.agent.turn import offered, system_for
 from apps.core import registry
+from apps.core.tooling import Call
 from apps.music.records import Automation, Clip, Device, Track
 from apps.music.time import QUARTER
 from apps.projects import assets
@@ -18,15 +19,19 @@ from tests.server.test_writing import do, pitches, score
 from tests.songs import events_of, notes_of, state
 
 
-def test_a_default_request_fits_its_budget():
-    tools = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in registry.offered({})]
-    assert len(PERSONA + "".join(registry.PROMPT_SECTIONS) + json.dumps(tools)) < 23_500
+def test_a_default_request_fits_its_budget(chat, user):
+    described = (
+        {"name": t.name, "description": t.description, "parameters": t.schema} for t in offered(chat, registry.TOOLS)
+    )
+    tools = [{"type": "function", "function": each} for each in described]
+    assert len(system_for(chat, Preferences.of(user)) + json.dumps(tools)) < 24_000
 
 
-def test_loaded_tools_follow_the_default_ones(use):
+def test_loaded_tools_follow_the_default_ones(use, chat):
     assert "clips" in use("load_tools", group="nonsense", fails=True)
     assert use("load_tools", group="automation") == "You now have: automate."
-    assert registry.offered({"groups": ["automation"]}) == [*registry.offered({}), registry.TOOLS["automate"]]
+    before, chat.state = offered(chat, registry.TOOLS), {"groups": ["automation"]}
+    assert offered(chat, registry.TOOLS) == [*before, registry.TOOLS["automate"]]
 
 
 def test_a_diff_is_all_or_nothing(use, project):
@@ -193,7 +198,7 @@ def test_a_candidate_conflicts_while_its_bars_are_moved(offer, project, page, us
 def test_a_confined_turn_reaches_no_further_through_a_loop_or_by_deleting(use, project, user):
     clip, note = latest().all(Clip)[0].id, int(latest().rows("notes", latest().all(Clip)[0].id)["id"][0])
     use("clips", action="loop", clip_ids=[clip], end="5")
-    call = registry.Call(user, "a model", "k", "", {"scope": {"track_ids": [1], "end": 4 * QUARTER}})
+    call = Call(user, "a model", "k", "", {"scope": {"track_ids": [1], "end": 4 * QUARTER}})
     for tool, arguments in (
         ("clips", {"action": "loop", "clip_ids": [clip], "end": "33"}),
         ("midi_diff", {"track_id": 1, "operations": [{"op": "update_note", "id": note, "pitch": 70}]}),
@@ -242,7 +247,7 @@ def test_every_kind_of_edit_leaves_a_card_that_undoes_it_alone(project, user, pa
             ("structure", {"changes": [{"at": "1", "tempo": 90}]}),
         ]
     ):
-        registry.run_tool(registry.Call(user, "a model", str(number), "turn", cards=cards), tool, json.dumps(arguments))
+        registry.run_tool(Call(user, "a model", str(number), "turn", cards=cards), tool, json.dumps(arguments))
     fader, moved, tempo = cards
     assert ([sketch["end"] for sketch in fader["sketches"]], tempo["sketches"]) == ([0], [])
     [sketch] = moved["sketches"]

@@ -1,9 +1,10 @@
-import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import apps.accounts.models
 
 
 class Migration(migrations.Migration):
@@ -63,6 +64,7 @@ class Migration(migrations.Migration):
                     "welcomed",
                     models.BooleanField(default=False, editable=False, help_text="Has been given the demo song"),
                 ),
+                ("revision", models.PositiveIntegerField(default=0, editable=False)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -92,7 +94,7 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
             managers=[
-                ("objects", django.contrib.auth.models.UserManager()),
+                ("objects", apps.accounts.models.Users()),
             ],
         ),
         migrations.CreateModel(

@@ -1,33 +1,56 @@
 """What every provider's wire format is translated from and to."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, Literal
 
-from apps.agent.models import Message, Provider, ToolCall
-from apps.core.errors import RefusedError
-from apps.core.registry import Tool
+from apps.agent import images
+from apps.agent.models import Image, Message, Model, ToolCall
+from apps.core.tooling import Json, Tool
 
 Listener = Callable[[Literal["text", "thinking"], str], None]
 NOT_RUN = "Not run: the turn ended first."
 
 
-class ProviderError(RefusedError):
-    pass
-
-
 @dataclass
 class Request:
+    model: Model
     system: str
     messages: Sequence[Message]
-    tools: Sequence[Tool]
+    tools: Sequence[Tool] = ()
+    thinking: str = "usual"
+    temperature: float | None = None
+    cache_key: str = ""
+    plain_until: int = 0  # the last message whose opaque blocks the provider no longer takes
+
+    def opaque(self, message: Message) -> Any:
+        return message.opaque if message.made_by == self.model.identity and message.id > self.plain_until else None
+
+    def seen(self, text: str, shown: Sequence[Image]) -> tuple[str, list[Image]]:
+        """A model that cannot see gets words in place of images."""
+        if not shown or self.model.sees_images:
+            return text, list(shown)
+        said = (
+            image.get("said", "You cannot see it: the user has chosen no model to describe images.") for image in shown
+        )
+        return "\n".join([text, *(f"<image>{words}</image>" for words in said)]), []
+
+    def from_user(self, message: Message) -> tuple[str, list[Image]]:
+        """What goes under the user's role for a message: itself or, for a reply, the images that its tools returned."""
+        if message.role == Message.Role.ASSISTANT:
+            shown = [image for call in message.calls for image in call.get("images", ())]
+            return self.seen("From your tools:", shown) if shown else ("", [])
+        if message.role != Message.Role.USER:
+            return f"<{message.role}>{message.text}</{message.role}>", []
+        context = f"<context>\n{message.context}\n</context>\n\n" if message.context else ""
+        return self.seen(context + message.text, message.images)
 
 
 @dataclass
 class Reply:
-    """What a stream brought besides its text."""
+    """What a stream brought besides its text. Of its `input` tokens, some were `cached` and some `written` to the cache."""
 
     calls: list[ToolCall] = field(default_factory=list)
     opaque: Any = None
@@ -35,30 +58,34 @@ class Reply:
     usage: dict[str, int] = field(default_factory=dict)
 
 
-def ask(provider: Provider, request: Request, listener: Listener) -> Reply:
-    """Each SDK takes a second or two to import, so that waits for its first use."""
-    wire = import_module(f"{__name__}.{provider.kind}")
-    try:
-        reply = wire.stream(provider, request, listener)
-    except wire.FAILURES as error:
-        cause = str(error).replace(provider.key(), "[key]") if provider.sealed_key else str(error)
-        raise ProviderError(f"{provider.name} ({provider.model}) failed: {cause[:1000] or 'no answer'}") from None
-    if reply.stop is None:
-        raise ProviderError(f"The reply from {provider.name} broke off. Send a message to go on.")
-    return reply
+class StreamError(Exception):
+    """The provider sent an error in place of the rest of a reply."""
 
 
-def spoken(message: Message) -> str:
-    """A user's message or a notice, as the model reads it."""
-    if message.role == Message.Role.NOTICE:
-        return f"<notice>{message.text}</notice>"
-    return f"<context>\n{message.context}\n</context>\n\n{message.text}" if message.context else message.text
+def data_url(image: Image) -> str:
+    return f"data:{image['type']};base64,{images.encoded(image['hash'])}"
 
 
-def as_object(arguments: str) -> dict[str, Any]:
+def as_object(arguments: str) -> Json:
     """A call's arguments for the history, where they must be an object even if the model wrote none."""
     try:
         parsed = json.loads(arguments.strip() or "{}")
-    except ValueError:
+    except (ValueError, RecursionError):
         parsed = None
     return parsed if isinstance(parsed, dict) else {"unparsable": arguments[:500]}
+
+
+def valid(arguments: str) -> str:
+    """Servers that parse the history would refuse every later request over one broken call."""
+    return (
+        arguments if "unparsable" not in (parsed := as_object(arguments)) and arguments.strip() else json.dumps(parsed)
+    )
+
+
+def plain_id(message: Message, index: int) -> str:
+    """For a call that another model made, whose own id may be too long, repeated, or hold characters that are refused."""
+    return f"call_{message.id}_{index}"
+
+
+def plain_name(call: ToolCall) -> str:
+    return re.sub(r"[^a-zA-Z0-9_-]", "_", call["name"])[:64] or "unnamed"

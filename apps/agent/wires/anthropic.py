@@ -3,17 +3,20 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
-import anthropic
-import httpx2
+import anthropic as sdk
 
-from apps.agent.models import Message, Provider, ToolCall
-from apps.agent.wires import NOT_RUN, Listener, Reply, Request, as_object, spoken
+from apps.agent import images
+from apps.agent.models import Message, ToolCall
+from apps.agent.wires import NOT_RUN, Listener, Reply, Request, as_object, plain_id, plain_name
+from apps.core.tooling import Json
 
-FAILURES = (anthropic.AnthropicError, httpx2.HTTPError, json.JSONDecodeError)
-MAX_TOKENS = 16_000
+Client, PATH = sdk.AsyncAnthropic, "/v1/messages"
+MAX_TOKENS = 32_000
+BUDGETS = {"low": 2000, "medium": 8000, "high": 20_000}
+BEFORE_ADAPTIVE = re.compile(r"claude-3|claude-\w+-4(-[015])?(-\d{8})?$")
+CACHE = {"cache_control": {"type": "ephemeral"}}
 STOPS: dict[str, Literal["length", "refusal"]] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
@@ -25,83 +28,86 @@ GROWING = {
     "signature_delta": "signature",
     "input_json_delta": "partial_json",
 }
-
-Block = dict[str, Any]
-
-
-@lru_cache(maxsize=16)
-def _client(url: str, key: str) -> anthropic.Anthropic:
-    return anthropic.Anthropic(base_url=url, api_key=key)
+USAGE = {"input": "input", "output": "output", "cached": "cache_read_input", "written": "cache_creation_input"}
 
 
-def stream(provider: Provider, request: Request, listener: Listener) -> Reply:
-    turns: list[Block] = []
-    for role, content in (sent for message in request.messages for sent in _sent(message, provider)):
+def body_of(request: Request) -> Json:
+    """The cache is marked after the tools and the system prompt, and after the last message."""
+    turns: list[Json] = []
+    for role, content in (sent for message in request.messages for sent in _sent(message, request)):
         if turns and turns[-1]["role"] == role:
             turns[-1]["content"] += content
         elif content:
             turns.append({"role": role, "content": list(content)})
-    body: dict[str, Any] = {"system": request.system, "messages": turns}
+    turns[-1]["content"][-1] = turns[-1]["content"][-1] | CACHE
+    limit = request.model.max_tokens or min(MAX_TOKENS, request.model.window // 4)
+    body = {"max_tokens": limit, "system": [{"type": "text", "text": request.system, **CACHE}], "messages": turns}
     if request.tools:
         body["tools"] = [
             {"name": t.name, "description": t.description, "input_schema": t.schema} for t in request.tools
         ]
-    reply = Reply()
-    blocks: dict[int, Block] = {}
-    messages, limit = _client(provider.url, provider.key()).messages, provider.max_tokens or MAX_TOKENS
-    with messages.create(model=provider.model, max_tokens=limit, messages=[], stream=True, extra_body=body) as events:
-        for event in events:
-            _take(event.to_dict(warnings=False), reply, blocks, listener)
-    for block in blocks.values():
-        if block["type"] == "tool_use":
-            arguments = block.pop("partial_json", "") or json.dumps(block.get("input") or {})
-            block["input"] = as_object(arguments)
-            reply.calls.append(ToolCall(id=block["id"], name=block["name"], arguments=arguments))
-    reply.opaque = [block for block in blocks.values() if block["type"] != "text" or block["text"].strip()]
-    return reply
+    if request.thinking == "off":
+        body["thinking"] = {"type": "disabled"}
+    elif request.thinking != "usual" and not BEFORE_ADAPTIVE.search(request.model.name):
+        body |= {
+            "thinking": {"type": "adaptive", "display": "summarized"},
+            "output_config": {"effort": request.thinking},
+        }
+    elif request.thinking != "usual" and limit >= 2048:
+        body["thinking"] = {"type": "enabled", "budget_tokens": min(BUDGETS[request.thinking], limit // 2)}
+    return body
 
 
-def _take(event: dict[str, Any], reply: Reply, blocks: dict[int, Block], listener: Listener) -> None:
-    usage = event.get("usage") or event.get("message", {}).get("usage") or {}
-    reply.usage |= {side: usage[f"{side}_tokens"] for side in ("input", "output") if usage.get(f"{side}_tokens")}
-    if event["type"] == "content_block_start":
-        blocks[event["index"]] = event["content_block"]
-    elif event["type"] == "content_block_delta" and (name := GROWING.get(event["delta"]["type"])):
-        block, more = blocks.setdefault(event["index"], {"type": "text", "text": ""}), event["delta"][name]
-        block[name] = (block.get(name) or "") + more
-        if name in ("text", "thinking"):
-            listener("text" if name == "text" else "thinking", more)
-    elif event["type"] == "message_delta" and (reason := event["delta"].get("stop_reason")):
-        reply.stop = STOPS.get(reason, "end")
+class Reader:
+    def __init__(self, listener: Listener) -> None:
+        self.listener, self.reply = listener, Reply()
+        self.blocks: dict[int, Json] = {}
 
+    def take(self, event: Json) -> None:
+        usage = event.get("usage") or event.get("message", {}).get("usage") or {}
+        self.reply.usage |= {own: usage[f"{name}_tokens"] for own, name in USAGE.items() if usage.get(f"{name}_tokens")}
+        if event["type"] == "content_block_start":
+            self.blocks[event["index"]] = event["content_block"]
+        elif event["type"] == "content_block_delta" and (name := GROWING.get(event["delta"]["type"])):
+            block, more = self.blocks.setdefault(event["index"], {"type": "text", "text": ""}), event["delta"][name]
+            block[name] = (block.get(name) or "") + more
+            if name in ("text", "thinking"):
+                self.listener("text" if name == "text" else "thinking", more)
+        elif event["type"] == "message_delta" and (reason := event["delta"].get("stop_reason")):
+            self.reply.stop = STOPS.get(reason, "end")
 
-def _sent(message: Message, provider: Provider) -> Iterator[tuple[str, list[Block]]]:
-    if message.role != Message.Role.ASSISTANT:
-        yield "user", [{"type": "text", "text": spoken(message)}]
-        return
-    if message.opaque and message.made_by == provider.identity:
-        yield "assistant", message.opaque
-    else:
-        text = [{"type": "text", "text": message.text}] if message.text.strip() else []
-        uses = [
-            {"type": "tool_use", "id": _id(c), "name": c["name"], "input": as_object(c["arguments"])}
-            for c in message.calls
+    def finish(self) -> Reply:
+        reply = self.reply
+        for block in self.blocks.values():
+            if block["type"] == "tool_use":
+                arguments = block.pop("partial_json", "") or (json.dumps(block["input"]) if block.get("input") else "")
+                block["input"] = as_object(arguments)
+                reply.calls.append(ToolCall(id=block["id"], name=block["name"], arguments=arguments))
+        needs = {"text": "text", "thinking": "signature"}  # a block without these is refused
+        reply.opaque = [
+            b for b in self.blocks.values() if b["type"] not in needs or b.get(needs[b["type"]], "").strip()
         ]
-        yield "assistant", [*text, *uses]
+        if reply.usage:
+            reply.usage["input"] = sum(reply.usage.get(part, 0) for part in ("input", "cached", "written"))
+        return reply
+
+
+def _sent(message: Message, request: Request) -> Iterator[tuple[str, list[Json]]]:
+    if message.role == Message.Role.ASSISTANT:
+        own = request.opaque(message)
+        ids = [call["id"] if own else plain_id(message, index) for index, call in enumerate(message.calls)]
+        calls = list(zip(ids, message.calls, strict=True))
+        yield "assistant", own or [
+            *[{"type": "text", "text": message.text}] * bool(message.text.strip()),
+            *({"type": "tool_use", "id": id, "name": plain_name(c), "input": as_object(c["arguments"])} for id, c in calls),
+        ]  # fmt: skip
+        yield "user", [
+            {"type": "tool_result", "tool_use_id": id, "content": c.get("result", NOT_RUN), "is_error": c.get("is_error", True)}
+            for id, c in calls
+        ]  # fmt: skip
+    text, shown = request.from_user(message)
+    sources = ({"type": "base64", "media_type": each["type"], "data": images.encoded(each["hash"])} for each in shown)
     yield (
         "user",
-        [
-            {
-                "type": "tool_result",
-                "tool_use_id": _id(c),
-                "content": c.get("result", NOT_RUN),
-                "is_error": c.get("is_error", True),
-            }
-            for c in message.calls
-        ],
+        [*({"type": "image", "source": each} for each in sources), *[{"type": "text", "text": text}] * bool(text)],
     )
-
-
-def _id(call: ToolCall) -> str:
-    """Other providers' ids may hold characters that Anthropic refuses."""
-    return re.sub(r"[^a-zA-Z0-9_-]", "_", call["id"])

@@ -2,105 +2,104 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 from uuid import uuid4
 
-import httpx2
-import openai
+import openai as sdk
 
-from apps.agent.models import Message, Provider, ToolCall
-from apps.agent.wires import NOT_RUN, Listener, Reply, Request, as_object, spoken
+from apps.agent.models import Message, ToolCall
+from apps.agent.presets import PRESETS
+from apps.agent.wires import NOT_RUN, Listener, Reply, Request, data_url, plain_id, plain_name, valid
+from apps.core.tooling import Json
 
-FAILURES = (openai.OpenAIError, httpx2.HTTPError, json.JSONDecodeError)
-STOPS: dict[str, Literal["length", "refusal"]] = {"length": "length", "content_filter": "refusal"}
-
-
-@lru_cache(maxsize=16)
-def _client(url: str, key: str) -> openai.OpenAI:
-    return openai.OpenAI(base_url=url, api_key=key)
+Client, PATH = sdk.AsyncOpenAI, "/chat/completions"
+STOPS: dict[str, Literal["length", "refusal"] | None] = {"length": "length", "content_filter": "refusal", "error": None}
 
 
-def stream(provider: Provider, request: Request, listener: Listener) -> Reply:
-    body: dict[str, Any] = {"messages": [{"role": "system", "content": request.system}]}
-    body["messages"] += [sent for message in request.messages for sent in _sent(message, provider)]
+def body_of(request: Request) -> Json:
+    model, preset = request.model, request.model.provider.preset
+    messages = [sent for message in request.messages for sent in _sent(message, request)]
+    body: Json = {"messages": [{"role": "system", "content": request.system}, *messages]}
+    body["stream_options"] = {"include_usage": True}
     if request.tools:
-        body["tools"] = [
-            {
-                "type": "function",
-                "function": {"name": tool.name, "description": tool.description, "parameters": tool.schema},
+        described = ({"name": t.name, "description": t.description, "parameters": t.schema} for t in request.tools)
+        body["tools"] = [{"type": "function", "function": each} for each in described]
+    if model.max_tokens:  # OpenAI refuses the old name, and many others do not know the new
+        body["max_completion_tokens" if preset == "openai" else "max_tokens"] = model.max_tokens
+    if preset == "openai" and request.cache_key:
+        body["prompt_cache_key"] = request.cache_key
+    if preset == "openrouter" and model.name.startswith("anthropic/"):  # the others cache unasked
+        body["cache_control"] = {"type": "ephemeral"}
+    return body | ({} if request.thinking == "usual" else PRESETS[preset].thinking(request.thinking))
+
+
+class Reader:
+    def __init__(self, listener: Listener) -> None:
+        self.listener, self.reply = listener, Reply(opaque={"message": {}, "calls": {}})
+        self.by_index: dict[int | None, ToolCall] = {}
+
+    def take(self, chunk: Json) -> None:
+        if usage := chunk.get("usage"):
+            details = usage.get("prompt_tokens_details") or {}
+            self.reply.usage = {
+                "input": usage.get("prompt_tokens") or 0,
+                "output": usage.get("completion_tokens") or 0,
+                "cached": details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0,
+                "written": details.get("cache_write_tokens") or 0,
             }
-            for tool in request.tools
-        ]
-    if provider.max_tokens:  # OpenAI refuses the old name, and many others do not know the new
-        body["max_tokens" if provider.base_url else "max_completion_tokens"] = provider.max_tokens
-    reply = Reply(opaque={"message": {}, "calls": {}})
-    by_index: dict[int | None, ToolCall] = {}
-    completions = _client(provider.url, provider.key()).chat.completions
-    with completions.create(
-        model=provider.model, messages=[], stream=True, stream_options={"include_usage": True}, extra_body=body
-    ) as chunks:
-        for chunk in chunks:
-            if chunk.usage:
-                reply.usage = {"input": chunk.usage.prompt_tokens or 0, "output": chunk.usage.completion_tokens or 0}
-            for choice in chunk.choices or ():
-                _take(choice.delta.to_dict(warnings=False) if choice.delta else {}, reply, by_index, listener)
-                if choice.finish_reason:
-                    reply.stop = STOPS.get(choice.finish_reason, "end")
-    return reply
+        for choice in chunk.get("choices") or ():
+            self._take_delta(choice.get("delta") or {})
+            if reason := choice.get("finish_reason"):
+                self.reply.stop = STOPS.get(reason, "end")
 
+    def _take_delta(self, delta: Json) -> None:
+        kept = self.reply.opaque["message"]
+        for name in ("reasoning_content", "reasoning", "reasoning_details"):
+            if (more := delta.get(name)) is not None:
+                kept[name] = kept[name] + more if name in kept else more
+        if delta.get("extra_content"):
+            kept["extra_content"] = delta["extra_content"]
+        if thinking := delta.get("reasoning_content") or delta.get("reasoning"):
+            self.listener("thinking", thinking)
+        if text := delta.get("content") or delta.get("refusal"):
+            self.listener("text", text)
+        for part in delta.get("tool_calls") or ():
+            self._take_call(part)
 
-def _take(delta: dict[str, Any], reply: Reply, by_index: dict[int | None, ToolCall], listener: Listener) -> None:
-    kept = reply.opaque["message"]
-    for name in ("reasoning_content", "reasoning", "reasoning_details"):
-        if (more := delta.get(name)) is not None:
-            kept[name] = kept[name] + more if name in kept else more
-    if delta.get("extra_content"):
-        kept["extra_content"] = delta["extra_content"]
-    if thinking := delta.get("reasoning_content") or delta.get("reasoning"):
-        listener("thinking", thinking)
-    if text := delta.get("content") or delta.get("refusal"):
-        listener("text", text)
-    for part in delta.get("tool_calls") or ():
-        function, id = part.get("function") or {}, part.get("id")
-        # Some servers give parallel calls one index or none, so a new id is what makes a new call.
-        call = next((call for call in reply.calls if call["id"] == id), None) if id else by_index.get(part.get("index"))
+    def _take_call(self, part: Json) -> None:
+        """Some servers give parallel calls one index or none, so a new id is what makes a new call."""
+        function, id, calls = part.get("function") or {}, part.get("id"), self.reply.calls
+        call = next((call for call in calls if call["id"] == id), None) if id else self.by_index.get(part.get("index"))
         if not call:
-            reply.calls.append(call := ToolCall(id=id or f"call_{uuid4().hex[:24]}", name="", arguments=""))
-        by_index[part.get("index")] = by_index[None] = call
+            calls.append(call := ToolCall(id=id or f"call_{uuid4().hex[:24]}", name="", arguments=""))
+        self.by_index[part.get("index")] = self.by_index[None] = call
         call["name"] = call["name"] or function.get("name") or ""
         more = function.get("arguments") or ""
         call["arguments"] += more if isinstance(more, str) else json.dumps(more)
         if part.get("extra_content"):
-            reply.opaque["calls"][call["id"]] = {"extra_content": part["extra_content"]}
+            self.reply.opaque["calls"][call["id"]] = {"extra_content": part["extra_content"]}
+
+    def finish(self) -> Reply:
+        return self.reply
 
 
-def _sent(message: Message, provider: Provider) -> Iterator[dict[str, Any]]:
-    if message.role != Message.Role.ASSISTANT:
-        yield {"role": "user", "content": spoken(message)}
-        return
-    opaque = message.opaque if message.opaque and message.made_by == provider.identity else {"message": {}, "calls": {}}
-    calls = [
-        {
-            "id": call["id"],
-            "type": "function",
-            "function": {"name": call["name"], "arguments": _valid(call["arguments"])},
-        }
-        | opaque["calls"].get(call["id"], {})
-        for call in message.calls
-    ]
-    yield {
-        "role": "assistant",
-        "content": message.text,
-        **opaque["message"],
-        **({"tool_calls": calls} if calls else {}),
-    }
-    for call in message.calls:
-        yield {"role": "tool", "tool_call_id": call["id"], "content": call.get("result", NOT_RUN)}
-
-
-def _valid(arguments: str) -> str:
-    """Servers that parse the history would refuse every later request over one broken call."""
-    return (
-        arguments if "unparsable" not in (parsed := as_object(arguments)) and arguments.strip() else json.dumps(parsed)
-    )
+def _sent(message: Message, request: Request) -> Iterator[Json]:
+    if message.role == Message.Role.ASSISTANT:
+        own, preset = request.opaque(message), PRESETS[request.model.provider.preset]
+        calls = [
+            {
+                "id": call["id"] if own else plain_id(message, index),
+                "type": "function",
+                "function": {"name": plain_name(call), "arguments": valid(call["arguments"])},
+                **(own["calls"].get(call["id"], {}) if own else preset.foreign_call),
+            }
+            for index, call in enumerate(message.calls)
+        ]
+        with_calls = {**preset.foreign_message, "tool_calls": calls} if calls else {}
+        yield {"role": "assistant", "content": message.text, **with_calls, **(own["message"] if own else {})}
+        for sent, call in zip(calls, message.calls, strict=True):
+            yield {"role": "tool", "tool_call_id": sent["id"], "content": call.get("result", NOT_RUN)}
+    text, shown = request.from_user(message)
+    parts = [{"type": "image_url", "image_url": {"url": data_url(image)}} for image in shown]
+    if text:
+        yield {"role": "user", "content": [*parts, {"type": "text", "text": text}] if parts else text}

@@ -1,7 +1,8 @@
 from typing import Literal
 
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import tool
+from apps.core.tooling import Call
 from apps.music.patch import Patch
 from apps.music.records import Name
 from apps.music.summary import few

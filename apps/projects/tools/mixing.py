@@ -4,7 +4,8 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import GROUPS, tool
+from apps.core.tooling import Access, Call
 from apps.music import summary
 from apps.music.edits import mixing
 from apps.music.edits.base import Edit
@@ -94,7 +95,7 @@ def _describe(song: Song, track: Track, with_synth: bool = False) -> str:
     return "; ".join([summary.describe_track(track), *facts])
 
 
-@tool("song")
+@tool("song", access=lambda call, given: Access("song") if given["strips"] else Access())
 def mix(
     call: Call,
     strips: Annotated[list[Strip] | None, Field(max_length=200)] = None,
@@ -136,6 +137,9 @@ class NewPoint(Value):
         float, Field(ge=-1, le=1, description="Bows the line to the next point; above 0 it moves early")
     ] = 0
     hold: bool = False
+
+
+GROUPS["automation"] = "curves for any parameter"
 
 
 @tool("song", group="automation")

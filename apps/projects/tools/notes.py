@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import tool
+from apps.core.tooling import Call
 from apps.music.edits.base import Pitch, Velocity
 from apps.music.edits.batch import Batch, Operation
 from apps.music.edits.diff import Change, Diff

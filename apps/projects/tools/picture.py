@@ -1,16 +1,18 @@
-"""How things stand as a turn starts."""
+"""How things stand as a turn starts, and taking a turn back."""
 
-from apps.core.registry import Call, turn_hook
+from apps.core.registry import REWIND_HOOKS, TURN_HOOKS, into
+from apps.core.tooling import Call
 from apps.music.song import Song
 from apps.music.summary import few, overview
-from apps.projects import store
-from apps.projects.models import Project
+from apps.projects import history, store
+from apps.projects.models import Project, Step
 from apps.projects.tools.session import current, last_seen, saw
+from apps.projects.writing import Author
 
 MOST = 6000  # characters about the song
 
 
-@turn_hook
+@into(TURN_HOOKS)
 def picture(call: Call) -> str:
     if not Project.objects.visible_to(call.user).exists():
         return "The user has no project yet."
@@ -43,3 +45,10 @@ def _place(call: Call, song: Song) -> list[str]:
     return lines + ["This turn is confined to that selection: edits outside it are refused."] * bool(
         call.state.get("scope")
     )
+
+
+@into(REWIND_HOOKS)
+def take_back(call: Call) -> None:
+    projects = Project.objects.visible_to(call.user).values("id")
+    for step in Step.objects.filter(project__in=projects, author=call.user, group=call.group, undone=False):
+        history.undo(step.project, Author(call.user, key=f"{call.key} {step.id}"), step.id)

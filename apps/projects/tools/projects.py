@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from apps.core.errors import MissingError, RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import tool
+from apps.core.tooling import Access, Call, Json
 from apps.music import formats
 from apps.music.edits.base import Edit
 from apps.music.edits.head import SetMarker, SetMeter, SetTempo, UpdateSong
@@ -17,7 +18,16 @@ from apps.projects.tools.session import author_of, commit, current, make_current
 from apps.workspace import paths
 
 
-@tool("projects", "files")
+def _access(call: Call, given: Json) -> Access:
+    """An export overwrites nothing of the user's, so it need not ask."""
+    action = given["action"]
+    if action in ("list", "open"):
+        return Access() if action == "list" else Access("chat")
+    is_long = action in ("import", "export", "duplicate")
+    return Access("files" if action == "delete" else "projects" if is_long else "song", subjects=(action,))
+
+
+@tool("song", "projects", "files", access=_access)
 def project(
     call: Call,
     action: Literal[

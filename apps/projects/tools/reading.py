@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import tool
+from apps.core.tooling import Call
 from apps.music import rows as packed
 from apps.music import summary
 from apps.music.articulations import ARTICULATIONS

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.core.errors import MissingError, StaleError
-from apps.core.registry import Call
+from apps.core.tooling import Call
 from apps.music.edits.base import Edit
 from apps.music.song import Song
 from apps.projects import candidates, store, writing

@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import GROUPS, tool
+from apps.core.tooling import Access, Call
 from apps.music import formats, summary
 from apps.music.edits import bars
 from apps.music.edits import clips as on_clips
@@ -75,7 +76,10 @@ def structure(call: Call, changes: Annotated[list[Change], Field(min_length=1, m
     return f"{commit(call, [Restructure(changes=changes)])}\n{summary.describe_head(read(call))}"
 
 
-@tool("song", "files", group="clips")
+GROUPS["clips"] = "move, loop and split clips; add audio and MIDI files"
+
+
+@tool("song", "projects", group="clips", access=lambda call, given: Access("projects" if given["path"] else "song"))
 def clips(
     call: Call,
     action: Literal[

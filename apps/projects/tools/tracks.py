@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from apps.core.errors import RefusedError
-from apps.core.registry import Call, tool
+from apps.core.registry import tool
+from apps.core.tooling import Call
 from apps.music.edits.base import Edit
 from apps.music.edits.tracks import AddTrack, RemoveTrack, UpdateTrack
 from apps.music.instruments import find_sound

@@ -1,18 +1,20 @@
 <script setup lang="ts">
-import { Settings } from "@lucide/vue"
-import { defineAsyncComponent, ref } from "vue"
+import { Menu } from "@lucide/vue"
 import { api, data } from "@/api/client"
 import { language, LANGUAGES, t } from "@/i18n"
+import { go, PAGES } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
 import { theme } from "@/ui/theme"
 import { account } from "./account"
 
-const TokenDialog = defineAsyncComponent(() => import("./TokenDialog.vue"))
-const showsTokens = ref(false)
-
 function open(event: MouseEvent) {
   openMenu(event, [
+    ...(account.value?.username ? PAGES : []).map(({ name }) => ({
+      label: t(`page.${name}`),
+      run: () => go(`/${name}`),
+    })),
+    null,
     ...Object.entries(LANGUAGES).map(([code, label]) => ({
       label,
       checked: language.value === code,
@@ -25,7 +27,6 @@ function open(event: MouseEvent) {
       run: () => (theme.value = name),
     })),
     null,
-    !!account.value?.username && { label: t("tokens.title"), run: () => (showsTokens.value = true) },
     account.value?.is_owner && { label: t("account.admin"), run: () => window.open("/admin/") },
     !!account.value?.username && {
       label: t("account.signOut"),
@@ -36,8 +37,5 @@ function open(event: MouseEvent) {
 </script>
 
 <template>
-  <div>
-    <IconButton :icon="Settings" :label="t('account.settings')" aria-haspopup="menu" @click="open" />
-    <TokenDialog v-if="showsTokens" @close="showsTokens = false" />
-  </div>
+  <IconButton :icon="Menu" :label="t('account.menu')" aria-haspopup="menu" @click="open" />
 </template>

@@ -76,6 +76,11 @@ export class Player {
     this.start(true)
   }
 
+  playFrom(tick: number) {
+    this.tick.value = tick
+    this.play()
+  }
+
   pause() {
     this.start(false)
   }

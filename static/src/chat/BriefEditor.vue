@@ -34,8 +34,6 @@ watch(
 textarea {
   display: block;
   width: 100%;
-  height: auto;
-  padding: 6px 8px;
   resize: vertical;
 }
 </style>

@@ -7,7 +7,7 @@ import { inOwnLanguage } from "@/i18n/refusals"
 import type { Studio } from "@/studio/studio"
 import IconButton from "@/ui/IconButton.vue"
 import NoteSketch from "./NoteSketch.vue"
-import { describeBars, playFrom } from "./place"
+import { describeBars } from "./place"
 
 type Candidate = Schemas["CandidateOut"]
 
@@ -25,7 +25,7 @@ async function load() {
 function hear({ id, sketches }: Candidate) {
   auditioned.value = auditioned.value === id ? null : id
   const starts = sketches.filter(({ end }) => end).map(({ start }) => start)
-  if (auditioned.value && !player.isPlaying.value) playFrom(studio, starts.length ? Math.min(...starts) : 0)
+  if (auditioned.value && !player.isPlaying.value) player.playFrom(starts.length ? Math.min(...starts) : 0)
 }
 
 async function adopt(candidate: Candidate, track_ids?: number[]) {
@@ -59,7 +59,7 @@ watch(
           <IconButton
             :icon="Headphones"
             :label="t('candidate.hear')"
-            :aria-pressed="auditioned === candidate.id"
+            :pressed="auditioned === candidate.id"
             @click="hear(candidate)"
           />
           <button class="filled" @click="adopt(candidate)">{{ t("candidate.adopt") }}</button>
@@ -72,7 +72,7 @@ watch(
         <div v-for="sketch in candidate.sketches" :key="sketch.track_id">
           <div class="row dim small">
             <span class="grow clipped">
-              {{ sketch.name }} · {{ sketch.end ? describeBars(studio, sketch) : t("candidate.mix") }}
+              {{ sketch.name }} · {{ sketch.end ? describeBars(sketch.bars) : t("candidate.mix") }}
             </span>
             <IconButton
               v-if="candidate.sketches.length > 1 && candidate.free_track_ids.includes(sketch.track_id)"

@@ -1,88 +1,105 @@
 <script setup lang="ts">
-import type { Schemas } from "@/api/client"
+import { ChartGantt, Copy, GitFork, Pencil, RotateCcw } from "@lucide/vue"
+import { ref } from "vue"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
+import IconButton from "@/ui/IconButton.vue"
 import type { Message } from "./conversation"
-import EditCard from "./EditCard.vue"
-import { toHtml } from "./markdown"
-import { useStudioBeside } from "./place"
-import ToolCard from "./ToolCard.vue"
+import ProseText from "./ProseText.vue"
 
-type Card = { project: number; step: number; sketches: Schemas["Sketch"][] }
-
-defineProps<{ message: Message }>()
-const studio = useStudioBeside()
+const { message } = defineProps<{ chatId: number; message: Message; hasActions: boolean }>()
+const emit = defineEmits<{ edit: [text: string]; retry: []; fork: []; timeline: [] }>()
+const draft = ref<string>()
+const copy = () => navigator.clipboard.writeText(message.text)
 </script>
 
 <template>
-  <article v-if="message.text || message.thinking || message.calls.length" :class="message.role">
-    <details v-if="message.thinking" class="dim">
+  <details v-if="message.role === 'summary'" class="dim small summary">
+    <summary>{{ t(message.text ? "chat.summary" : "chat.cleared") }}</summary>
+    <p class="words">{{ message.text }}</p>
+  </details>
+  <form v-else-if="draft !== undefined" class="stack" @submit.prevent="emit('edit', draft)">
+    <textarea v-model="draft" rows="3" required :aria-label="t('chat.edit')" />
+    <div class="row">
+      <span class="grow" />
+      <button type="button" @click="draft = undefined">{{ t("action.cancel") }}</button>
+      <button class="primary">{{ t("chat.send") }}</button>
+    </div>
+  </form>
+  <article v-else-if="message.text || message.thinking || message.trouble" :class="message.role">
+    <details v-if="message.thinking" class="dim small thought" :open="!message.complete && !message.text">
       <summary>{{ t("chat.thinking") }}</summary>
       <p class="words">{{ message.thinking }}</p>
     </details>
-    <p v-if="message.role === 'user'" class="words">{{ message.text }}</p>
-    <p v-else-if="message.role === 'notice'" class="words">{{ inOwnLanguage(message.text) }}</p>
-    <div v-else-if="message.text" class="prose" v-html="toHtml(message.text)" />
-    <template v-for="call in message.calls" :key="call.id">
-      <ToolCard :call="call" />
-      <template v-for="({ project, step, sketches }, index) in (call.cards ?? []) as Card[]" :key="index">
-        <EditCard v-if="studio?.editor.id === project" :studio="studio" :step="step" :sketches="sketches" />
+    <p v-if="message.trouble" role="status" class="words bad small">{{ message.trouble }}</p>
+    <ProseText v-if="message.role === 'assistant' && message.text" :text="message.text" />
+    <div v-else-if="message.role !== 'assistant'" class="said">
+      <p class="words">{{ message.role === "user" ? message.text : inOwnLanguage(message.text) }}</p>
+      <img
+        v-for="{ hash } in message.images"
+        :key="hash"
+        :src="`/api/chats/${chatId}/messages/${message.id}/images/${hash}`"
+        :alt="t('chat.image')"
+      />
+      <p v-for="file in message.files" :key="file" class="small clipped">@{{ file }}</p>
+    </div>
+    <div v-if="hasActions" class="row dim actions">
+      <IconButton v-if="message.role === 'user'" :icon="Pencil" :label="t('chat.edit')" @click="draft = message.text" />
+      <template v-else>
+        <IconButton :icon="Copy" :label="t('chat.copy')" @click="copy" />
+        <IconButton :icon="RotateCcw" :label="t('chat.retry')" @click="emit('retry')" />
+        <IconButton :icon="GitFork" :label="t('chat.forkHere')" @click="emit('fork')" />
+        <IconButton v-if="message.run_id" :icon="ChartGantt" :label="t('chat.timeline')" @click="emit('timeline')" />
       </template>
-    </template>
+    </div>
   </article>
 </template>
 
 <style scoped>
 article {
   display: grid;
-  flex: none;
   grid-template-columns: minmax(0, 1fr);
-  gap: 6px;
-  overflow-wrap: anywhere;
+  gap: 4px;
 }
 .user {
-  align-self: flex-end;
-  max-width: 88%;
+  display: flex;
+  flex-direction: row-reverse;
+  align-items: end;
+}
+.user .said {
+  min-width: 0;
   padding: 7px 11px;
   border-radius: 12px 12px 3px;
   background: var(--wash);
 }
-.notice {
+:is(.notice, .info) .said {
   padding: 4px 10px;
   border-left: 2px solid var(--warn);
   color: var(--dim);
 }
-.words {
-  white-space: pre-wrap;
+.info .said {
+  border-color: var(--strong);
 }
-summary {
-  cursor: pointer;
+.thought p {
+  font-style: italic;
 }
-.prose {
-  display: grid;
-  gap: 8px;
-  overflow-x: auto;
+.summary {
+  padding-top: 6px;
+  border-top: 1px dashed var(--strong);
 }
-.prose :deep(:is(ul, ol)) {
-  padding-left: 20px;
-}
-.prose :deep(:is(h1, h2, h3)) {
-  font-size: 14px;
-}
-.prose :deep(code) {
-  font: 12px var(--mono);
-}
-.prose :deep(pre) {
-  padding: 8px;
+img {
+  max-width: 100%;
+  max-height: 160px;
+  margin-top: 4px;
   border-radius: var(--radius);
-  background: var(--back);
-  white-space: pre-wrap;
 }
-.prose :deep(table) {
-  border-collapse: collapse;
+.actions {
+  flex: none;
+  gap: 0;
 }
-.prose :deep(:is(td, th)) {
-  padding: 2px 8px;
-  border: var(--edge);
+@media (hover: hover) {
+  .user:not(:hover, :focus-within) .actions {
+    opacity: 0;
+  }
 }
 </style>

@@ -1,34 +1,30 @@
 <script setup lang="ts">
-import { ArrowUp, MessagesSquare, NotebookText, Square, SquarePen } from "@lucide/vue"
-import { computed, onUnmounted, ref, shallowRef, watch } from "vue"
-import { account } from "@/account/account"
-import { api, data, type Schemas } from "@/api/client"
+import { Ellipsis, MessagesSquare, NotebookText, SquarePen } from "@lucide/vue"
+import { computed, ref, watch } from "vue"
 import { t } from "@/i18n"
+import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
 import BriefEditor from "./BriefEditor.vue"
 import CandidateList from "./CandidateList.vue"
-import ChatMessage from "./ChatMessage.vue"
-import { Conversation } from "./conversation"
+import ChatView from "./ChatView.vue"
 import { describeBars, selectionOf, useStudioBeside } from "./place"
+import { sessionMenu, useConversation, useSessions } from "./sessions"
 
 const { projectId } = defineProps<{ projectId: number }>()
 const emit = defineEmits<{ moved: [projectId: number] }>()
 
-const chat = shallowRef<Conversation>()
-const chats = ref<Schemas["ChatOut"][]>([])
-const model = ref<string | null>()
-const draft = ref("")
-const messages = computed(() => [...(chat.value?.shown.messages.values() ?? [])].sort((a, b) => a.id - b.id))
-
+const id = ref<number>()
+const chat = useConversation(() => id.value)
+const chats = useSessions(() => ({ project: projectId }))
 const studio = useStudioBeside()
 const [showsBrief, confined] = [ref(false), ref(false)]
 const selection = computed(() => studio.value && selectionOf(studio.value))
 const selected = computed(() => {
   if (!selection.value || !studio.value) return
-  const { song } = studio.value
-  const names = selection.value.track_ids.map((id) => song.tables.tracks.get(id)?.name)
-  return [...names, ...(selection.value.end ? [describeBars(studio.value, selection.value)] : [])].join(", ")
+  const [{ song }, { track_ids, start = 0, end }] = [studio.value, selection.value]
+  const bars = end ? [describeBars([start, end - 1].map((tick) => song.bars.at(tick).number))] : []
+  return [...track_ids.map((id) => song.tables.tracks.get(id)?.name), ...bars].join(", ")
 })
 const place = () => ({
   project: projectId,
@@ -36,71 +32,33 @@ const place = () => ({
   selection: selection.value,
   confined: confined.value,
 })
-
-function open(id?: number) {
-  chat.value?.close()
-  return (chat.value = id ? new Conversation(id) : undefined)
-}
-
-async function loadModel() {
-  model.value = (await data(api.GET("/api/chats/model"))).name
-}
-
-async function send() {
-  const text = draft.value
-  if (!text.trim()) return
-  draft.value = ""
-  try {
-    if (!chat.value) chats.value.unshift(await data(api.POST("/api/chats")))
-    await (chat.value ?? open(chats.value[0].id)!).say(text, place())
-  } catch (error) {
-    draft.value ||= text
-    throw error
-  }
-}
-
-function onEnter(event: KeyboardEvent) {
-  if (event.isComposing) return
-  event.preventDefault()
-  send()
-}
+const open = (other?: number) => (id.value = other)
 
 function pick(event: MouseEvent) {
-  openMenu(
-    event,
-    chats.value.map(({ id, title }) => ({
-      label: title || t("chat.new"),
-      checked: id === chat.value?.id,
-      run: () => open(id),
-    })),
-  )
+  const item = (each: { id: number; title: string }) => ({
+    label: each.title || t("chat.new"),
+    checked: each.id === id.value,
+    run: () => open(each.id),
+  })
+  openMenu(event, chats.value!.map(item))
+}
+
+function more(event: MouseEvent) {
+  const own = sessionMenu({ id: id.value!, title: chat.value!.shown.title ?? "", status: null }, open)
+  openMenu(event, [{ label: t("chat.openPage"), run: () => go(`/chat/${id.value}`) }, ...own])
 }
 
 // When the agent opens or makes another project, the Studio goes with it and the chat stays.
 watch(
-  () => chat.value?.shown.state.project as number | undefined,
-  (id) => id && id !== projectId && emit("moved", id),
-)
-watch(
-  () => chat.value?.shown.title,
-  (title) => title && chats.value.forEach((each) => each.id === chat.value?.id && (each.title = title)),
+  () => chat.value?.shown.state?.project as number | undefined,
+  (project) => project && project !== projectId && emit("moved", project),
 )
 watch(
   () => projectId,
-  async (project) => {
-    chats.value = await data(api.GET("/api/chats", { params: { query: { project } } }))
-    if (chat.value?.shown.state.project !== project) open(chats.value[0]?.id)
-  },
+  (project) =>
+    chat.value?.shown.state?.project === project || watch(chats, (found) => open(found?.[0]?.id), { once: true }),
   { immediate: true },
 )
-
-const onFocus = () => model.value === null && loadModel()
-loadModel()
-addEventListener("focus", onFocus)
-onUnmounted(() => {
-  open()
-  removeEventListener("focus", onFocus)
-})
 </script>
 
 <template>
@@ -110,129 +68,40 @@ onUnmounted(() => {
       <IconButton
         :icon="NotebookText"
         :label="t('chat.brief')"
-        :aria-pressed="showsBrief"
+        :pressed="showsBrief"
         @click="showsBrief = !showsBrief"
       />
       <IconButton
         :icon="MessagesSquare"
         :label="t('chat.earlier')"
-        :disabled="!chats.length"
+        :disabled="!chats?.length"
         aria-haspopup="menu"
         @click="pick"
       />
       <IconButton :icon="SquarePen" :label="t('chat.new')" @click="open()" />
+      <IconButton
+        v-if="chat"
+        :icon="Ellipsis"
+        :label="t('action.moreFor', { name: t('panel.chat') })"
+        aria-haspopup="menu"
+        @click="more"
+      />
     </header>
     <BriefEditor v-if="showsBrief && studio" :key="`brief ${studio.editor.id}`" :studio="studio" />
-    <div v-if="messages.length" class="log grow" role="log" tabindex="0">
-      <div class="column">
-        <ChatMessage v-for="message in messages" :key="message.id" :message="message" />
-        <p v-if="chat?.shown.running" class="dim working">{{ t("chat.working") }}</p>
-      </div>
-    </div>
-    <div v-else-if="model" class="empty">
-      <p>{{ t("chat.invitation") }}</p>
-      <button v-for="n in 3" :key="n" class="filled example" @click="draft = t(`chat.example${n}`)">
-        {{ t(`chat.example${n}`) }}
-      </button>
-    </div>
-    <div v-if="model === null" class="empty">
-      <h3>{{ t("chat.noModel") }}</h3>
-      <p>{{ t(account?.is_owner ? "chat.howToAdd" : "chat.askOwner") }}</p>
-      <a v-if="account?.is_owner" href="/admin/agent/provider/add/" target="_blank">{{ t("chat.addProvider") }}</a>
-    </div>
-    <CandidateList v-if="studio" :key="`candidates ${studio.editor.id}`" :studio="studio" />
-    <form v-if="model" @submit.prevent="send">
-      <textarea
-        v-model="draft"
-        data-lets-keys-through-when-empty
-        :aria-label="t('chat.message')"
-        :placeholder="t('chat.placeholder')"
-        @keydown.enter.exact="onEnter"
-      />
-      <div class="row">
-        <label v-if="selected" class="row dim small confine">
+    <ChatView :chat="chat" :place="place" class="grow" @open="open" @forked="open">
+      <CandidateList v-if="studio" :key="`candidates ${studio.editor.id}`" :studio="studio" />
+      <template #beside>
+        <label v-if="selected" class="row dim small">
           <input v-model="confined" type="checkbox" />
           <span class="clipped">{{ t("chat.confine", { selected }) }}</span>
         </label>
-        <span class="dim small grow clipped model">{{ model }}</span>
-        <IconButton
-          v-if="chat?.shown.running"
-          :icon="Square"
-          :label="t('chat.stop')"
-          class="filled"
-          @click="chat.stop()"
-        />
-        <IconButton :icon="ArrowUp" :label="t('chat.send')" class="primary" :disabled="!draft.trim()" @click="send" />
-      </div>
-    </form>
+      </template>
+    </ChatView>
   </section>
 </template>
 
 <style scoped>
 .chat {
   background: var(--panel);
-}
-/* Reversed, so that the browser keeps the end in view as a reply grows. */
-.log {
-  display: flex;
-  flex-direction: column-reverse;
-  overflow-y: auto;
-}
-.log > div {
-  flex: 1 0 auto;
-  gap: 12px;
-  padding: 12px;
-}
-.working {
-  animation: pulse 1.2s infinite alternate;
-}
-@keyframes pulse {
-  to {
-    color: var(--text);
-  }
-}
-.example {
-  width: 100%;
-  height: auto;
-  padding: 7px 10px;
-  color: var(--text);
-  white-space: normal;
-}
-h3 {
-  color: var(--text);
-}
-form {
-  margin: 8px;
-  padding: 4px 6px 6px 10px;
-  border: var(--edge);
-  border-radius: 10px;
-  background: var(--back);
-}
-form:focus-within {
-  border-color: var(--accent);
-}
-.confine {
-  min-width: 0;
-  gap: 4px;
-}
-.confine input {
-  flex: none;
-  height: auto;
-  accent-color: var(--accent);
-}
-.model {
-  text-align: right;
-}
-textarea {
-  display: block;
-  width: 100%;
-  height: auto;
-  min-height: 48px;
-  max-height: 200px;
-  padding: 4px 0;
-  border: 0;
-  outline: 0;
-  resize: none;
-  field-sizing: content;
 }
 </style>

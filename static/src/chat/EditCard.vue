@@ -1,40 +1,76 @@
 <script setup lang="ts">
-import { Locate, Play, Undo2 } from "@lucide/vue"
-import type { Schemas } from "@/api/client"
+import { Locate, Pause, Play, Undo2 } from "@lucide/vue"
+import { computed, ref, watch } from "vue"
+import { api, data, newKey, type Schemas } from "@/api/client"
+import { playerFor, stage } from "@/audio/stage"
 import { t } from "@/i18n"
-import type { Studio } from "@/studio/studio"
+import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
+import { toast } from "@/ui/toasts"
 import NoteSketch from "./NoteSketch.vue"
-import { describeBars, playFrom } from "./place"
+import { describeBars, useStudioBeside } from "./place"
 
-const { studio, sketches } = defineProps<{ studio: Studio; step: number; sketches: Schemas["Sketch"][] }>()
+const { project, change, sketches } = defineProps<{ project: number; change: number; sketches: Schemas["Sketch"][] }>()
+const beside = useStudioBeside()
+const studio = computed(() => (beside.value?.editor.id === project ? beside.value : undefined))
+const player = computed(
+  () => studio.value?.player ?? (stage.value?.project === project ? stage.value.player : undefined),
+)
+const isHeard = ref(false)
+const [first] = sketches
+const caption = ({ name, end, bars }: Schemas["Sketch"]) => `${name} · ${end ? describeBars(bars) : t("candidate.mix")}`
 
-function show({ track_id, start, end }: Schemas["Sketch"]) {
-  studio.choose(track_id)
-  studio.timeline.reveal(start)
-  studio.showNotes(start, end)
+watch(
+  () => player.value?.isPlaying.value,
+  (isPlaying) => (isHeard.value &&= !!isPlaying),
+)
+
+function play() {
+  const own = player.value ?? playerFor(project)
+  if ((isHeard.value = !isHeard.value)) own.playFrom(first?.start ?? 0)
+  else own.pause()
+}
+
+function show() {
+  if (!studio.value) return go(`/studio/${project}`)
+  const { choose, timeline, showNotes, prefs, pane } = studio.value
+  if (first) choose(first.track_id)
+  if (!first?.end) return ([prefs.panel, pane.value] = first ? ["rack", "panel"] : [prefs.panel, "tracks"])
+  timeline.reveal(first.start)
+  showNotes(first.start, first.end)
+}
+
+async function undo() {
+  const params = { path: { id: project, number: change } }
+  toast((await data(api.POST("/api/projects/{id}/changes/{number}/undo", { params, body: { key: newKey() } }))).answer)
 }
 </script>
 
 <template>
-  <figure v-for="sketch in sketches" :key="sketch.track_id">
+  <figure>
     <figcaption class="row small">
-      <span class="grow clipped">{{ sketch.name }} · {{ describeBars(studio, sketch) }}</span>
-      <IconButton :icon="Play" :label="t('card.play')" @click="playFrom(studio, sketch.start)" />
-      <IconButton :icon="Locate" :label="t('card.show')" @click="show(sketch)" />
-      <IconButton :icon="Undo2" :label="t('card.undo')" @click="studio.editor.undo(step)" />
+      <span class="grow clipped">{{ first ? caption(first) : t("chat.structure") }}</span>
+      <IconButton :icon="isHeard ? Pause : Play" :label="t(isHeard ? 'transport.pause' : 'card.play')" @click="play" />
+      <IconButton :icon="Locate" :label="t('card.show')" @click="show" />
+      <IconButton :icon="Undo2" :label="t('card.undo')" @click="undo" />
     </figcaption>
-    <NoteSketch :sketch="sketch" />
+    <template v-for="sketch in sketches" :key="sketch.track_id">
+      <p v-if="sketch !== first" class="small clipped">{{ caption(sketch) }}</p>
+      <NoteSketch v-if="sketch.added.length + sketch.removed.length" :sketch="sketch" class="sketch" />
+    </template>
   </figure>
 </template>
 
 <style scoped>
 figure {
-  padding: 2px 6px 6px 8px;
+  padding: 2px 6px 2px 8px;
   border: var(--edge);
   border-radius: var(--radius);
 }
 figcaption {
   gap: 0;
+}
+.sketch {
+  margin-bottom: 4px;
 }
 </style>

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { Check, CircleAlert, CircleDashed } from "@lucide/vue"
 import { computed } from "vue"
-import { t, te } from "@/i18n"
-import type { Message } from "./conversation"
+import type { ToolCall } from "./conversation"
+import { toolName } from "./words"
 
-const { call } = defineProps<{ call: Message["calls"][number] }>()
+const { call } = defineProps<{ call: ToolCall }>()
 
 const given = computed(() => {
   try {
-    const entries = Object.entries(JSON.parse(call.arguments))
+    const entries = Object.entries(JSON.parse(call.edited ?? call.arguments))
     return entries
       .map(
         ([name, value]) =>
@@ -30,11 +30,11 @@ const given = computed(() => {
         :class="call.is_error ? 'bad' : 'dim'"
         aria-hidden="true"
       />
-      <strong>{{ te(`tool.${call.name}`) ? t(`tool.${call.name}`) : call.name }}</strong>
+      <strong>{{ toolName(call.name) }}</strong>
       <span class="dim grow clipped">{{ call.result }}</span>
     </summary>
-    <pre>{{ given }}</pre>
-    <pre :class="{ bad: call.is_error }">{{ call.result }}</pre>
+    <pre tabindex="0">{{ given }}</pre>
+    <pre tabindex="0" :class="{ bad: call.is_error }">{{ call.result }}</pre>
   </details>
 </template>
 
@@ -59,6 +59,8 @@ pre {
   padding: 6px 8px;
   border-top: var(--edge);
   font: 11px/1.5 var(--mono);
+  max-height: 320px;
+  overflow-y: auto;
   white-space: pre-wrap;
   overflow-wrap: anywhere;
 }

@@ -1,35 +1,51 @@
-import { reactive } from "vue"
-import { api, data, insist, newKey, type Schemas } from "@/api/client"
+import { computed, reactive, ref } from "vue"
+import { api, data, insist, newKey, Refusal, type Schemas } from "@/api/client"
 import { Follower } from "@/api/follower"
 import { connect } from "@/api/socket"
+import "./words"
 
 export type Message = Schemas["MessageOut"]
+export type ToolCall = Schemas["ToolCall"]
 type Update = Schemas["ChatUpdate"]
+
+/** Words of a reply, and where they go, in characters. */
+interface Piece {
+  id: number
+  attempt: number
+  part: "text" | "thinking"
+  at: number
+  words: string
+}
 
 interface Hint {
   number: number
   update?: Update
-  words?: { id: number; text?: string; thinking?: string }
+  pieces?: Piece[]
 }
+
+const PAGE = 60
+const sizeOf = (text: string) => text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0)
+export const isOpen = (status?: string | null) => ["active", "asking", "waiting"].includes(status ?? "")
 
 /** One chat, kept in step with the server. */
 export class Conversation {
-  readonly shown = reactive<Omit<Update, "messages"> & { messages: Map<number, Message> }>({
-    number: 0,
-    title: "",
-    state: {},
-    running: false,
-    messages: new Map(),
-  })
+  readonly shown = reactive<Partial<Omit<Update, "messages" | "number">>>({})
+  readonly hasOlder = ref(false)
+  readonly failure = ref("")
+  readonly messages = computed(() => [...this.byId.values()].sort((a, b) => a.id - b.id))
+  number = 0
+  private byId = reactive(new Map<number, Message>())
+  private early: Piece[] = []
   private follower = new Follower<Hint>(this)
   private params
   private socket
 
   constructor(readonly id: number) {
     this.params = { path: { id } }
-    this.socket = connect<Hint>(
+    this.follower.reach(1).catch((error: Refusal) => (this.failure.value = error.message))
+    this.socket = connect<Hint | { pieces: Piece[] }>(
       `/ws/chats/${id}`,
-      (hint) => this.follower.hear(hint),
+      (hint) => ("number" in hint ? this.follower.hear(hint) : this.add(hint.pieces)),
       () => {},
     )
   }
@@ -38,37 +54,69 @@ export class Conversation {
     this.socket.close()
   }
 
-  get number() {
-    return this.shown.number
+  take({ number, update, pieces }: Hint): boolean {
+    if (!update && !pieces) return false
+    this.number = number
+    if (update) {
+      const { messages, ...rest } = update
+      Object.assign(this.shown, rest)
+      messages.forEach((message) => this.keep(message))
+    }
+    this.add(pieces ?? [])
+    return true
   }
 
-  take({ number, update, words }: Hint): boolean {
-    const growing = words && this.shown.messages.get(words.id)
-    if (growing) {
-      growing.text += words.text ?? ""
-      growing.thinking += words.thinking ?? ""
-      this.shown.number = number
-    } else if (update) {
-      const { messages, ...rest } = update
-      for (const message of messages) this.shown.messages.set(message.id, message)
-      Object.assign(this.shown, rest)
-    }
-    return !!(growing || update)
+  private keep(message: Message) {
+    const old = this.byId.get(message.id)
+    const isBehind = old && !message.complete && old.attempt === message.attempt
+    if (message.set_aside) this.byId.delete(message.id)
+    else if (!isBehind || message.text.length + message.thinking.length > old.text.length + old.thinking.length)
+      this.byId.set(message.id, message)
+  }
+
+  /** A piece that comes after a gap waits until the stored words have filled it. */
+  private add(pieces: Piece[]) {
+    this.early = [...pieces, ...this.early]
+      .sort((a, b) => a.at - b.at)
+      .filter(({ id, attempt, part, at, words }) => {
+        const message = this.byId.get(id)
+        if (!message || message.attempt < attempt) return true
+        if (message.complete || message.attempt > attempt) return false
+        const size = sizeOf(message[part])
+        if (at <= size) message[part] += [...words].slice(size - at).join("")
+        return at > size
+      })
+  }
+
+  private read(query: { since?: number; before?: number }) {
+    return insist(() => data(api.GET("/api/chats/{id}", { params: { ...this.params, query } })))
   }
 
   async catchUp() {
-    const update = await insist(() =>
-      data(api.GET("/api/chats/{id}", { params: { ...this.params, query: { since: this.number } } })),
-    )
-    this.take({ number: update.number, update })
+    const update = await this.read({ since: this.number })
+    if (!this.number) this.hasOlder.value = update.messages.length === PAGE
+    this.take({ number: Math.max(update.number, 1), update })
   }
 
-  say(text: string, place: Schemas["Place"]) {
-    const body = { text, place, key: newKey() }
+  async loadOlder() {
+    const { messages } = await this.read({ before: this.messages.value[0].id })
+    messages.forEach((message) => this.keep(message))
+    this.hasOlder.value = messages.length === PAGE
+  }
+
+  /** Resolves to the chat to go on in. */
+  say(text: string, place: Schemas["Place"], files: string[] = []) {
+    const body = { text, place, files, key: newKey() }
     return insist(() => data(api.POST("/api/chats/{id}/messages", { params: this.params, body })))
   }
 
-  stop() {
-    return data(api.POST("/api/chats/{id}/stop", { params: this.params }))
+  sayAgain(message_id: number, text: string, place: Schemas["Place"]) {
+    const [params, body] = [{ path: { id: this.id, message_id } }, { text, place, key: newKey() }]
+    return insist(() => data(api.POST("/api/chats/{id}/messages/{message_id}/again", { params, body })))
   }
+
+  respond = (body: Schemas["Response"]) => data(api.POST("/api/chats/{id}/responses", { params: this.params, body }))
+  change = (body: Schemas["Options"]) => data(api.PATCH("/api/chats/{id}", { params: this.params, body }))
+  stop = () => data(api.POST("/api/chats/{id}/stop", { params: this.params }))
+  fork = (last?: number) => data(api.POST("/api/chats/{id}/fork", { params: this.params, body: { last } }))
 }

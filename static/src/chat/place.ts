@@ -1,4 +1,4 @@
-import { inject, type InjectionKey, type Ref } from "vue"
+import { inject, ref, type InjectionKey, type Ref } from "vue"
 import type { Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import { ID, LENGTH, SIZE, START } from "@/song/rows"
@@ -6,7 +6,7 @@ import type { Studio } from "@/studio/studio"
 
 /** The chat outlives a Studio, as the agent may open another song. */
 export const BESIDE: InjectionKey<Ref<Studio | undefined>> = Symbol()
-export const useStudioBeside = () => inject(BESIDE)!
+export const useStudioBeside = () => inject(BESIDE, ref())
 
 const MOST_NOTES = 1000
 
@@ -33,12 +33,4 @@ export function selectionOf(studio: Studio): Schemas["Picked"] | undefined {
   return kept.loop.isOn ? { track_ids, start: kept.loop.start, end: kept.loop.end } : { track_ids }
 }
 
-export function describeBars({ song }: Studio, { start = 0, end = 0 }: { start?: number; end?: number }) {
-  const [first, last] = [start, end - 1].map((tick) => song.bars.at(tick).number)
-  return t(first === last ? "card.bar" : "card.bars", { first, last })
-}
-
-export function playFrom({ player }: Studio, tick: number) {
-  player.seek(tick)
-  player.play()
-}
+export const describeBars = ([first, last]: number[]) => t(first === last ? "card.bar" : "card.bars", { first, last })

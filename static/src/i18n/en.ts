@@ -1,5 +1,10 @@
 export default {
+  page: { projects: "Projects", chat: "Chat", settings: "Settings", pages: "Pages" },
   action: {
+    add: "Add",
+    save: "Save",
+    remove: "Delete",
+    sure: "Delete {name}? This cannot be undone.",
     cancel: "Cancel",
     close: "Close",
     ok: "OK",
@@ -18,8 +23,8 @@ export default {
     create: "Make my account",
     signIn: "Sign in",
     signOut: "Sign out",
-    settings: "Settings",
-    admin: "Providers and accounts",
+    menu: "Account and pages",
+    admin: "Admin",
   },
   theme: {
     dark: "Dark",
@@ -111,7 +116,7 @@ export default {
     sketch: "What changed in {name}",
     play: "Hear from here",
     show: "Show in the Studio",
-    undo: "Take back this turn",
+    undo: "Take back this edit",
     bar: "bar {first}",
     bars: "bars {first}–{last}",
   },
@@ -124,14 +129,6 @@ export default {
     discard: "Discard",
     head: "Changes the tempo, meter or markers",
     mix: "sound, mix or clips",
-  },
-  tokens: {
-    title: "MCP clients",
-    about: "A client with a token can edit all your songs. Point it at {address}, with the token as its bearer token.",
-    name: "Name of the client",
-    make: "Make a token",
-    revoke: "Revoke",
-    once: "Copy it now. It is shown only once.",
   },
   listen: {
     song: "Measure the song",

@@ -15,3 +15,11 @@ watchEffect(() => (document.documentElement.lang = i18n.global.locale.value = la
 
 export const when = (time: string) =>
   new Date(time).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" })
+
+/** The words of a page that loads later, each in English and in Chinese. */
+export function addWords(section: string, words: Record<string, [english: string, chinese: string]>) {
+  Object.keys(LANGUAGES).forEach((code, index) => {
+    const own = Object.fromEntries(Object.entries(words).map(([key, pair]) => [key, pair[index]]))
+    i18n.global.mergeLocaleMessage(code as "en", { [section]: own })
+  })
+}

@@ -1,7 +1,12 @@
 import type en from "./en"
 
 export default {
+  page: { projects: "项目", chat: "对话", settings: "设置", pages: "页面" },
   action: {
+    add: "添加",
+    save: "保存",
+    remove: "删除",
+    sure: "删除{name}？此操作无法撤销。",
     cancel: "取消",
     close: "关闭",
     ok: "确定",
@@ -20,8 +25,8 @@ export default {
     create: "创建账户",
     signIn: "登录",
     signOut: "退出登录",
-    settings: "设置",
-    admin: "模型服务与账户",
+    menu: "账户与页面",
+    admin: "管理后台",
   },
   theme: {
     dark: "深色",
@@ -112,7 +117,7 @@ export default {
     sketch: "{name} 的改动",
     play: "从此处试听",
     show: "在工作室中显示",
-    undo: "撤销这一轮",
+    undo: "撤回这次编辑",
     bar: "第 {first} 小节",
     bars: "第 {first}–{last} 小节",
   },
@@ -125,14 +130,6 @@ export default {
     discard: "丢弃",
     head: "会改变速度、拍号或标记",
     mix: "音色、混音或片段",
-  },
-  tokens: {
-    title: "MCP 客户端",
-    about: "持有令牌的客户端可以编辑你的所有歌曲。请将其连接到 {address}，并以该令牌作为 Bearer 令牌。",
-    name: "客户端名称",
-    make: "创建令牌",
-    revoke: "吊销",
-    once: "请立即复制，它只显示一次。",
   },
   listen: {
     song: "测量整首歌",

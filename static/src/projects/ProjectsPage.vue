@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { Ellipsis, Plus, Upload } from "@lucide/vue"
 import { computed, onUnmounted, ref } from "vue"
-import AccountMenu from "@/account/AccountMenu.vue"
 import { api, data, newKey, upload, type Schemas } from "@/api/client"
 import { t, when } from "@/i18n"
 import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
-import logo from "@/ui/logo.svg"
 import { openMenu } from "@/ui/menu"
+import PageFrame from "@/ui/PageFrame.vue"
 import { ask, pickFile } from "@/ui/prompt"
 import { toast } from "@/ui/toasts"
 
@@ -63,20 +62,14 @@ function more(event: MouseEvent, project: Project) {
 
 const restore = (project: Project) => data(api.POST("/api/projects/{id}/restore", at(project))).then(load)
 
-document.title = "ATRI"
 load()
 const timer = setInterval(() => document.hidden || load().catch(() => {}), 2000) // agents and commands make projects too
 onUnmounted(() => clearInterval(timer))
 </script>
 
 <template>
-  <div class="column page" @dragover.prevent @drop.prevent="importFile($event.dataTransfer?.files[0])">
-    <header class="bar">
-      <img :src="logo" alt="" width="26" height="26" />
-      <strong class="grow">ATRI</strong>
-      <AccountMenu />
-    </header>
-    <main>
+  <PageFrame @dragover.prevent @drop.prevent="importFile($event.dataTransfer?.files[0])">
+    <main class="sheet">
       <div class="row top">
         <h1 class="grow">{{ t("projects.all") }}</h1>
         <button class="filled" @click="pickFile('.mid,.midi,.kar,.rmi').then(importFile)">
@@ -116,25 +109,10 @@ onUnmounted(() => clearInterval(timer))
         </ul>
       </details>
     </main>
-  </div>
+  </PageFrame>
 </template>
 
 <style scoped>
-.page {
-  height: 100%;
-}
-header {
-  gap: 8px;
-  min-height: 45px;
-}
-main {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  align-content: start;
-  gap: 14px;
-  padding: 32px max(16px, 50% - 340px);
-  overflow-y: auto;
-}
 .top {
   gap: 8px;
 }

@@ -1,0 +1,78 @@
+"""Whether a call runs, asks or is refused. This guards the place where tools run, whoever calls them."""
+
+from fnmatch import fnmatchcase
+
+from django.db.models import Q
+
+from apps.agent.models import Chat, Decision, Level, Mode, Preferences, Rule
+from apps.core.errors import ForbiddenError
+from apps.core.registry import GUARDS, into
+from apps.core.tooling import Access, Call, Tool, Waiting
+
+FREE = {"song", "projects", "chat", "playback"}  # all of which can be undone
+UNASKED = {Level.ASK.value: FREE, Level.AUTO.value: FREE | {"files", "shell"}}
+IN_CHAT_MODE = ("change_mode",)
+OF_PARENTS = ("delegate", "task_result", "message_agent", "change_mode", "goal")
+OF_EVERY_ROLE = ("load_tools", "retrieve_tool_result", "todo")
+
+
+def is_offered(chat: Chat, name: str) -> bool:
+    if not chat.role:
+        return chat.mode != Mode.CHAT or name in IN_CHAT_MODE
+    allowed = ["*"] if chat.role["tools"] is None else [*chat.role["tools"], *OF_EVERY_ROLE]
+    return any(fnmatchcase(name, each) for each in allowed) and not any(
+        fnmatchcase(name, each) for each in (*chat.role["denied"], *OF_PARENTS)
+    )
+
+
+def record(call: Call, tool: str, subject: str, verdict: str, by: str) -> None:
+    chat = call.chat and call.chat.id
+    Decision.objects.create(user=call.user, chat=chat, tool=tool[:200], subject=subject[:2000], verdict=verdict, by=by)
+
+
+@into(GUARDS)
+def judge(call: Call, tool: Tool, access: Access) -> None:
+    """A deny rule always wins. A subagent goes by its parent's mode and approvals as they stand now."""
+    subjects = access.subjects or ("",)
+    rules = list(Rule.objects.filter(Q(user=call.user) | Q(for_everyone=True)))
+
+    def ruled(effect: str, subject: str) -> bool:
+        return any(rule.effect == effect and rule.covers(tool.name, subject) for rule in rules)
+
+    def decide(verdict: str, by: str) -> None:
+        record(call, tool.name, "; ".join(subjects), verdict, by)
+
+    if any(ruled(Rule.Effect.DENY, subject) for subject in subjects):
+        decide("denied", "rule")
+        raise ForbiddenError(f"A rule denies this use of {tool.name}. Do not try to reach the same end another way.")
+    if not (chat := call.chat):
+        return
+    root = Chat.objects.get(id=chat.parent_id) if chat.parent_id else chat
+    if not is_offered(chat, tool.name) or (root.mode == Mode.CHAT and chat.role):
+        decide("denied", "mode")
+        raise ForbiddenError(
+            f"{tool.name} is not yours to use." if chat.role else "Chat mode has no tools. Call change_mode."
+        )
+    if root.mode == Mode.PLAN and access.touches - {"chat", "web"}:
+        decide("denied", "mode")
+        raise ForbiddenError("Plan mode only reads. Put your plan to the user with change_mode.")
+    is_asked = any(ruled(Rule.Effect.ASK, subject) for subject in subjects)
+    if (call.answer or {}).get("approved") or not (access.always_asks or is_asked or access.touches - FREE):
+        return
+    if not access.always_asks:
+        level = Preferences.of(call.user).level
+        level = Level.AUTO if root.unattended and level == Level.YOLO else level
+        reasons = {
+            "level": level == Level.YOLO or (not is_asked and access.touches <= UNASKED[level]),
+            "chat": all([tool.name, subject] in root.approved for subject in _remembered(access)),
+            "rule": not is_asked and all(ruled(Rule.Effect.ALLOW, subject) for subject in subjects),
+        }
+        if by := next((by for by, holds in reasons.items() if holds), None):
+            return decide("allowed", by)
+    remembered = [] if access.always_asks else _remembered(access)
+    raise Waiting("approval", subjects=access.subjects, remembered=remembered, asks_once="web" in access.touches)
+
+
+def _remembered(access: Access) -> list[str]:
+    """What approving for the whole chat covers: the same commands or domain, or else the whole tool."""
+    return list(access.subjects) if access.subjects and access.touches & {"shell", "web"} else [""]

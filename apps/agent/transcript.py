@@ -1,0 +1,84 @@
+"""What the model reads of a chat, and about how many tokens that is."""
+
+import json
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from apps.agent.models import Chat, Message
+from apps.core.tooling import Tool
+
+IMAGE_TOKENS, KEPT_CHATS = 1600, 32
+Role = Message.Role
+
+
+def tokens_in(text: str) -> int:
+    """A CJK character takes three bytes and about a token. Other text takes a token for three or four characters."""
+    wide = (len(text.encode(errors="replace")) - len(text)) / 2
+    return round(wide + (len(text) - wide) / 3.5)
+
+
+def tokens_of(message: Message) -> int:
+    called = (call["arguments"] + call.get("result", "") for call in message.calls)
+    images = len(message.images) + sum(len(call.get("images", ())) for call in message.calls)
+    text = "".join([message.context, message.text, message.thinking, *called])
+    return 4 + tokens_in(text) + 12 * len(message.calls) + IMAGE_TOKENS * images
+
+
+def tokens_before(system: str, tools: Sequence[Tool]) -> int:
+    return tokens_in(system + json.dumps([(tool.name, tool.description, tool.schema) for tool in tools]))
+
+
+class Transcript:
+    """Loads only what changed since it last looked."""
+
+    def __init__(self) -> None:
+        self.revision = -1
+        self.messages: dict[int, Message] = {}
+        self.sizes: dict[int, int] = {}
+
+    def refresh(self, chat: Chat) -> "Transcript":
+        changed = chat.messages.filter(revision__gt=self.revision)
+        if self.revision < 0 and (summary := changed.filter(role=Role.SUMMARY, set_aside=False).last()):
+            changed = changed.filter(id__gt=summary.covers)
+        for message in changed:
+            if message.set_aside and message.role == Role.SUMMARY and message.id in self.messages:
+                self.revision, self.messages = -1, {}  # what it covered counts again
+                return self.refresh(chat)
+            if message.set_aside or message.role == Role.INFO:
+                self.messages.pop(message.id, None)
+            else:
+                self.messages[message.id], self.sizes[message.id] = message, tokens_of(message)
+        self.revision = chat.revision
+        return self
+
+    def of_run(self, run_id: int) -> list[Message]:
+        return [each for each in self.messages.values() if each.run_id == run_id and each.role != Role.SUMMARY]
+
+    def read(self) -> list[Message]:
+        """The latest summary, then all that it does not cover."""
+        summary = next((each for each in reversed(self.messages.values()) if each.role == Role.SUMMARY), None)
+        covered = summary.covers if summary else 0
+        rest = [
+            each
+            for each in self.messages.values()
+            if each.id > covered and each.role != Role.SUMMARY and each.complete and (each.text.strip() or each.calls)
+        ]
+        return [summary, *rest] if summary and summary.text else rest
+
+    def size(self, messages: Sequence[Message]) -> int:
+        return sum(self.sizes[message.id] for message in messages)
+
+
+_kept: OrderedDict[object, Transcript] = OrderedDict()
+
+
+@contextmanager
+def borrowed(chat: Chat) -> Iterator[Transcript]:
+    """Kept for the chat's next turn, unless a failure may have left it changed."""
+    key = (chat.id, chat.messages.values_list("created", flat=True).first())
+    transcript = _kept.pop(key, None) or Transcript()
+    yield transcript
+    _kept[key] = transcript
+    while len(_kept) > KEPT_CHATS:
+        _kept.popitem(last=False)

@@ -1,0 +1,47 @@
+<script setup lang="ts">
+import { watchEffect } from "vue"
+import AccountMenu from "@/account/AccountMenu.vue"
+import { t } from "@/i18n"
+import { PAGES, parts } from "@/route"
+import logo from "./logo.svg"
+import PageLink from "./PageLink.vue"
+
+watchEffect(() => (document.title = `${t(`page.${parts.value[0]}`)} · ATRI`))
+</script>
+
+<template>
+  <div class="column frame">
+    <header class="bar">
+      <PageLink to="/"><img :src="logo" alt="ATRI" width="26" height="26" /></PageLink>
+      <nav class="row grow" :aria-label="t('page.pages')">
+        <PageLink v-for="{ name } in PAGES" :key="name" :to="`/${name}`" class="tab" :current="parts[0] === name">
+          {{ t(`page.${name}`) }}
+        </PageLink>
+      </nav>
+      <AccountMenu />
+    </header>
+    <div class="body grow"><slot /></div>
+  </div>
+</template>
+
+<style scoped>
+.frame {
+  height: 100%;
+}
+header {
+  flex-wrap: nowrap;
+  gap: 8px;
+  min-height: 45px;
+}
+img {
+  display: block;
+}
+nav {
+  gap: 0;
+  overflow-x: auto;
+  scrollbar-width: none;
+}
+.body {
+  display: flex;
+}
+</style>
