@@ -9,6 +9,7 @@ import click
 from apps.core.errors import EXPECTED
 
 Input = click.Path(exists=True, dir_okay=False, path_type=Path)
+Source = click.Path(exists=True, path_type=Path)  # a folder is the original ATRI's
 Output = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -42,45 +43,43 @@ def serve(port: int, lan: bool, no_browser: bool) -> None:
     runtime.serve(port, lan, not no_browser)
 
 
+with_files = click.option(
+    "--with-files", is_flag=True, help="Let the original ATRI's JSON use the sound files beside it."
+)
+
+
 @main.command()
-@click.argument("source", type=Input)
-@click.option("-o", "--output", required=True, type=Output, help="A .wav file.")
+@click.argument("source", type=Source)
+@click.option("-o", "--output", required=True, type=Output, help="A .wav, .flac, .mp3 or .ogg file.")
 @click.option("--stems", is_flag=True, help="Also write each track, as OUTPUT-<number>-<name>.")
 @click.option("--soundfont", type=Input, help="An SF2 or SF3 bank in place of the factory one.")
 @click.option(
     "--rate", default=48_000, type=click.IntRange(8000, 192_000), show_default=True, help="Sample rate in Hz."
 )
+@click.option("--bits", default=24, type=click.Choice([16, 24, 32]), show_default=True, help="32 is float.")
+@click.option("--lufs", type=click.FloatRange(-40, -5), help="A loudness to reach, with peaks held at -1 dBTP.")
+@click.option("--bars", nargs=2, type=click.IntRange(1, 9999), help="The first and the last bar.")
+@click.option("--artist", default="")
+@click.option("--album", default="")
 @click.option("--threads", type=click.IntRange(1, 256), help="Default: one for each core.")
 @click.option("--dry", is_flag=True, help="No effects, and float samples.")
-def render(
-    source: Path, output: Path, stems: bool, soundfont: Path | None, rate: int, threads: int | None, dry: bool
-) -> None:
+@with_files
+def render(source: Path, output: Path, **options: Any) -> None:
     """Render a song file to audio."""
-    from apps.music.formats import read_path
-    from apps.playback.renders import Options, render_to
-    from audio_host.library import Library
+    from atri_site.files import convert
 
-    song, remarks = read_path(source)
-    library = Library(default_bank=soundfont) if soundfont else Library()
-    options = Options(rate=rate, dry=dry, stems=stems, threads=threads)
-    with click.progressbar(length=100, label="Rendering", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        remarks += render_to(output, song, library, options, lambda share: bar.update(round(100 * share) - bar.pos))
-    _report(remarks)
+    convert(source, output, **options)
 
 
 @main.command()
-@click.argument("source", type=Input)
+@click.argument("source", type=Source)
 @click.argument("output", type=Output)
-def convert(source: Path, output: Path) -> None:
-    """Convert a song file. The endings pick the formats."""
-    from apps.core.files import replacing
-    from apps.music.formats import read_path, write_song
+@with_files
+def convert(source: Path, output: Path, with_files: bool) -> None:
+    """Convert a song file. The endings pick the formats: .mid, .dawproject, .atri, or .zip for the hand-off package."""
+    from atri_site import files
 
-    song, lost_reading = read_path(source)
-    data, lost_writing = write_song(output.name, song)
-    with replacing(output) as temporary:
-        temporary.write_bytes(data)
-    _report([*lost_reading, *lost_writing])
+    files.convert(source, output, with_files)
 
 
 @main.command()
@@ -109,8 +108,3 @@ def chat(prompt: str, session: int | None) -> None:
     from atri_site.commands import chat_link, leave
 
     leave(not asyncio.run(print_turn(chat_link(), sys.stdin.read() if prompt == "-" else prompt, session)))
-
-
-def _report(lines: list[str]) -> None:
-    for line in lines:
-        click.echo(line)

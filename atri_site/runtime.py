@@ -10,16 +10,16 @@ from typing import Any
 
 import click
 import ifaddr
-from daphne.server import Server
 from django.conf import settings
 from filelock import FileLock, Timeout
 
 from atri_site import database, worker
+from atri_site.daphne import PatientServer
 from atri_site.folders import data_dir, write_private
 from atri_site.supervisor import HostSupervisor
 
 
-class EmbeddedServer(Server):
+class EmbeddedServer(PatientServer):
     def __init__(self, port: int, lan: bool, browser: bool) -> None:
         from atri_site.asgi import application
 

@@ -103,10 +103,13 @@ else:
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
     CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "agent"
+CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("agent", "renders", "scans")}
 LEASE_SECONDS = float(os.environ.get("ATRI_LEASE_SECONDS", "15"))  # after which a dead worker's run is taken over
 RETRY_SECONDS = 1.0  # before asking a provider again; it doubles each time
 CELERY_BEAT_SCHEDULE = {
     "resume runs": {"task": "apps.agent.tasks.resume_runs", "schedule": LEASE_SECONDS / 3},
+    "resume jobs": {"task": "apps.core.tasks.resume_jobs", "schedule": LEASE_SECONDS / 3},
     "scheduled prompts": {"task": "apps.agent.tasks.run_schedules", "schedule": 10},
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import av
 import numpy as np
@@ -42,3 +43,13 @@ def _then_none(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame | None
     """None makes a resampler give up what it still holds."""
     yield from frames
     yield None
+
+
+def describe(file: IO[bytes], name: str) -> tuple[float, int, int]:
+    """Its seconds, channels and rate."""
+    try:
+        with av.open(file, "r", options={"format_whitelist": FORMATS}, metadata_errors="ignore") as container:
+            stream = container.streams.audio[0]
+            return (container.duration or 0) / av.time_base, stream.channels, stream.rate
+    except (av.FFmpegError, ValueError, IndexError, AttributeError):
+        raise SoundError(f"{name} is damaged, or is not a sound file.") from None

@@ -8,7 +8,7 @@ import numpy as np
 
 from audio_host.jit import QUANTUM
 from audio_host.library import Library
-from audio_host.loudness import Loudness
+from audio_host.loudness import Loudness, gated
 from audio_host.memory import Array
 from audio_host.offline import AHEAD, FRAMES, Job, run
 
@@ -25,6 +25,11 @@ class Survey:
     peaks: Array  # [signal, block]: true peak
     spectra: Array  # [signal, block, octave]: power
     sides: Array  # [signal, block, 2]: power of the middle and of the sides
+
+    @property
+    def loudness(self) -> tuple[float | None, float]:
+        """The mix's, in LUFS, and its true peak in dB."""
+        return gated(self.tenths[0]), 20 * float(np.log10(self.peaks[0].max() + 1e-10))
 
 
 def survey(job: Job, library: Library) -> Survey:

@@ -3,5 +3,5 @@
 import subprocess
 import sys
 
-for name in ("storage", "sampler", "mixing", "budgets", "chat", "browser", "fidelity"):
+for name in ("storage", "importing", "sampler", "mixing", "budgets", "chat", "browser", "fidelity"):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -88,6 +88,7 @@ def working(server: Server, model: ModelServer, chat: int, label: str) -> None:
 
 def main() -> None:
     heading("Chat")
+    sys.setswitchinterval(0.0002)  # the model and the listeners share this process
     with tempfile.TemporaryDirectory() as name, ModelServer() as model:
         model.RequestHandlerClass = Timed
         with Server(Path(name) / "data", OPENAI_API_KEY=KEY, OPENAI_BASE_URL=model.url("openai")).sign_up() as server:

@@ -106,3 +106,8 @@ def generated_midi(path: Path, notes: int, tracks: int = 16, quarters: int | Non
             now = tick
     file.save(path)
     return path
+
+
+def peak_megabytes() -> float:
+    """getrusage would count the parent's."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024

@@ -16,7 +16,8 @@ import mido
 import numpy as np
 
 from apps.music.formats import read_path
-from apps.playback.renders import Options, render_to
+from apps.playback.options import Options
+from apps.playback.renders import render_to
 from audio_host.library import Library
 from benchmarks.common import BANKS, PIECES, SHARED, fluidsynth, heading
 

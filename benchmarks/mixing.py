@@ -15,12 +15,13 @@ from apps.music.edits.mixing import AddDevice
 from apps.music.edits.notes import WriteScore
 from apps.music.formats import read_path
 from apps.music.song import Song
-from apps.playback.renders import Options, render_to
+from apps.playback.options import Options
+from apps.playback.renders import render_to
 from audio_host.cache import Cache
 from audio_host.engine import Engine
 from audio_host.library import Library
 from audio_host.sheet import Clock, Insert, Sheet, Strip
-from benchmarks.common import DENSE, cpu, heading, wall
+from benchmarks.common import DENSE, cpu, heading, peak_megabytes, wall
 
 RATE, SECONDS, CHAIN = 48_000, 10, 8
 EQ = {"low_cut": 60, "band1_gain": -3, "band3_gain": 2, "high_gain": 2}
@@ -75,9 +76,7 @@ def full_mix(times: int = 1) -> Song:
 def peak_memory(times: int, folder: Path) -> float:
     song = full_mix(times)
     render_to(folder / "long.wav", song, Library(cache=Cache(folder / f"cache {times}", 2 * 10**9)), Options(threads=2))
-    return (
-        int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-    )  # getrusage counts the parent's
+    return peak_megabytes()
 
 
 def mix() -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 import mido
 
 from apps.music.formats import read_path
-from apps.playback.renders import Options, render_to
+from apps.playback.options import Options
+from apps.playback.renders import render_to
 from audio_host.library import Library
 from benchmarks.common import BANKS, DENSE, PIECES, child_cpu, cpu, fluidsynth, generated_midi, heading
 

@@ -1,11 +1,14 @@
 """Small songs for tests."""
 
+import io
 from fractions import Fraction
+from pathlib import Path
 
 from apps.music import timeline
 from apps.music.edits.head import SetMeter
 from apps.music.edits.notes import WriteScore
 from apps.music.edits.tracks import AddTrack
+from apps.music.formats import WRITERS, read_songs
 from apps.music.records import TABLES, Sampler
 from apps.music.song import Song
 from apps.music.time import QUARTER
@@ -43,3 +46,13 @@ def state(song):
     return {table: song.all(kind) for table, kind in TABLES.items()}, {
         key: value for key, value in rows.items() if value
     }
+
+
+def write_song(name, song):
+    """The file's bytes and the report."""
+    report = WRITERS[Path(name).suffix](file := io.BytesIO(), song)
+    return file.getvalue(), report
+
+
+def read_song(name, data):
+    return read_songs(name, io.BytesIO(data))[0]

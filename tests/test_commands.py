@@ -16,7 +16,7 @@ import pytest
 import soundfile
 from websockets.exceptions import InvalidStatus
 
-from apps.music.formats import read_path, write_song
+from apps.music.formats import read_path
 from apps.music.records import Sampler
 from apps.playback.sheets import sheet_of
 from audio_host.engine import Engine
@@ -26,7 +26,7 @@ from tests.audio.sound import during, pitch, write_bank
 from tests.model_server import KEY, Say
 from tests.servers import ATRI, Server, environment, send_json, until
 from tests.shared import shared_files
-from tests.songs import notes_of, song_with
+from tests.songs import notes_of, song_with, write_song
 
 
 def atri(folder, *arguments):
@@ -62,8 +62,8 @@ def is_alive(id):
 def test_render_and_convert_need_no_database(tmp_path, midi):
     assert atri(tmp_path, "render", midi, "-o", "mix.wav", "--stems").returncode == 0
     assert sorted(path.name for path in tmp_path.glob("*.wav")) == [
-        "mix-01-Reverb.wav",
-        "mix-02-Track 1.wav",
+        "mix-01-Track 1.wav",
+        "mix-02-Reverb.wav",
         "mix.wav",
     ]
     mix, *stems = (soundfile.read(path)[0] for path in sorted(tmp_path.glob("*.wav"), reverse=True))

@@ -43,11 +43,15 @@ def advance(run_id: int) -> None:
 
 
 def _step(turn: Turn) -> bool:
-    with turn.lease.step() as chat:
-        turn.chat, own = chat, turn.transcript.refresh(chat).of_run(turn.run.id)
-        last = next((message for message in reversed(own) if message.role == Message.Role.ASSISTANT), None)
-        if last and last is own[-1] and last.complete and not last.calls:
-            return _finish(turn, chat, last)
+    """It looks without a lock, as every write checks the lease again."""
+    if not (chat := Chat.objects.filter(id=turn.chat.id).first()):
+        raise LeaseLostError
+    chat.owner = turn.lease.owner
+    turn.chat, own = chat, turn.transcript.refresh(chat).of_run(turn.run.id)
+    last = next((message for message in reversed(own) if message.role == Message.Role.ASSISTANT), None)
+    if last and last is own[-1] and last.complete and not last.calls:
+        with turn.lease.step() as locked:
+            return locked.revision != chat.revision or _finish(turn, locked, last)
     if not own and turn.run.only_compacts:
         return _compact(turn)
     if last and any("result" not in call for call in last.calls):

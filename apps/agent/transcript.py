@@ -38,10 +38,12 @@ class Transcript:
         self.sizes: dict[int, int] = {}
 
     def refresh(self, chat: Chat) -> "Transcript":
+        if chat.revision == self.revision:
+            return self
         changed = chat.messages.filter(revision__gt=self.revision)
         if self.revision < 0 and (summary := changed.filter(role=Role.SUMMARY, set_aside=False).last()):
             changed = changed.filter(id__gt=summary.covers)
-        for message in changed:
+        for message in sorted(changed.order_by(), key=lambda message: message.id):  # unordered, it uses the index
             if message.set_aside and message.role == Role.SUMMARY and message.id in self.messages:
                 self.revision, self.messages = -1, {}  # what it covered counts again
                 return self.refresh(chat)

@@ -1,6 +1,7 @@
 """Automation: lines between points, each straight, bowed or held."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -49,3 +50,29 @@ def spliced(points: Sequence[Point], pieces: Sequence[tuple[int, int, int]]) -> 
             if start <= p.tick < end
         }
     return [result[tick] for tick in sorted(result)] or [Point(tick=0, value=points[-1].value)]
+
+
+def converted(points: Sequence[Point], convert: Callable[[float], float], step: float = math.inf) -> list[Point]:
+    """The same curve in other units, as straight lines. Each is split until it moves by at most `step` decibels,
+    where the units are amplitudes on one side and decibels on the other."""
+    ticks, values = polyline(points)
+    result: dict[int, Point] = {}
+    for index, (tick, value) in enumerate(zip(ticks, values, strict=True)):
+        end, target = ticks[min(index + 1, len(ticks) - 1)], values[min(index + 1, len(ticks) - 1)]
+        moves = max(abs(target - value), abs(convert(target) - convert(value)))
+        count = min(max(1, math.ceil(moves / step)), 24) if end > tick else 1
+        is_held = target == value and ticks[index + 2 : index + 3] == [end]
+        for part in range(count):
+            at = round(tick + (end - tick) * part / count)
+            result[at] = Point(tick=at, value=convert(value + (target - value) * part / count), hold=is_held)
+    return list(result.values())
+
+
+def apart(points: Iterable[Point]) -> list[Point]:
+    """In order, with one on a tick. Where two make a step, the first goes a tick earlier."""
+    result: dict[int, Point] = {}
+    for point in sorted(points, key=lambda point: point.tick):
+        if point.tick in result and point.tick:
+            result.setdefault(point.tick - 1, result[point.tick].model_copy(update={"tick": point.tick - 1}))
+        result[point.tick] = point
+    return [result[tick] for tick in sorted(result)]

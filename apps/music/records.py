@@ -1,5 +1,6 @@
 """The parts of a song other than its notes and events."""
 
+import math
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -78,12 +79,38 @@ class Synth(Value):
     params: dict[Name, float] = Field(default={}, description="Values that differ from the preset's")
 
 
-Instrument = Annotated[Sampler | Synth, Field(discriminator="kind")]
+class Plugin(Value):
+    """Someone else's instrument or effect. Its parameters run from 0 to 1, and are named "@Cutoff" or, by index, "@#2"."""
+
+    format: Literal["vst3", "au", "vst2", "clap", "other"]
+    name: Name
+    vendor: Name = ""
+    version: Name = ""
+    id: Name = ""
+    state: Asset | None = None
+
+
+class Hosted(Value):
+    kind: Literal["plugin"] = "plugin"
+    plugin: Plugin
+    params: dict[Name, float] = Field(default={}, description="Values that are set on top of its state")
+
+
+Instrument = Annotated[Sampler | Synth | Hosted, Field(discriminator="kind")]
 
 
 class Send(Value):
     gain: Gain = -12
     pre_fader: bool = False
+
+
+class Audio(Value):
+    file: Asset
+    seconds: Seconds = Field(description="The length of the file")
+    offset: Seconds = Field(default=0, description="Where in the file the clip starts")
+    gain: Gain = 0
+    fade_in: Seconds = 0
+    fade_out: Seconds = 0
 
 
 class Track(Record):
@@ -102,6 +129,7 @@ class Track(Record):
     locked: bool = Field(default=False, description="Agents may not change a locked track")
     output: Id = MASTER
     sends: dict[Id, Send] = {}
+    frozen: Audio | None = Field(default=None, description="Plays in place of its clips, instrument and effects")
 
     @property
     def is_drums(self) -> bool:
@@ -120,15 +148,6 @@ class Part(Record):
 class Loop(Value):
     local_start: Offset
     length: Annotated[int, Field(ge=QUARTER // 4, le=MAX_TICK)]
-
-
-class Audio(Value):
-    file: Asset
-    seconds: Seconds = Field(description="The length of the file")
-    offset: Seconds = Field(default=0, description="Where in the file the clip starts")
-    gain: Gain = 0
-    fade_in: Seconds = 0
-    fade_out: Seconds = 0
 
 
 class Clip(Part):
@@ -165,6 +184,7 @@ class Device(Part):
     params: dict[Name, float] = Field(default={}, description="Values that differ from the defaults")
     bypass: bool = False
     sidechain: Id | None = Field(default=None, description="The track that it listens to")
+    plugin: Plugin | None = Field(default=None, description='For the effect "plugin"')
 
 
 class Point(Value):
@@ -196,3 +216,20 @@ def order_at(others: list[float], position: int) -> float:
     edges = [others[0] - 2, *others, others[-1] + 2] if others else [0, 2]
     place = min(position, len(edges) - 1)
     return (edges[place - 1] + edges[place]) / 2
+
+
+def files_of(record: Record) -> list[Asset]:
+    """The files that a record needs."""
+    sound = record.instrument if isinstance(record, Track) else record
+    holders = (getattr(record, "audio", None), getattr(record, "frozen", None), getattr(sound, "plugin", None), sound)
+    found = (getattr(holder, name, None) for holder in holders for name in ("file", "state", "soundfont"))
+    return [file for file in found if file]
+
+
+def decibels(amplitude: float) -> float:
+    """As a gain."""
+    return round(min(max(20 * math.log10(max(amplitude, 1e-9)), -96), 24), 4)
+
+
+def amplitude(gain: float) -> float:
+    return 10 ** (gain / 20) if gain > -96 else 0

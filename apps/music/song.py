@@ -1,8 +1,10 @@
 """A song as an overlay on a source: it reads only what it needs, and remembers what it changed."""
 
-from collections.abc import Callable, Iterable, Mapping
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar, cast
+from functools import partial
+from typing import IO, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,12 +12,13 @@ from numpy.typing import ArrayLike
 from apps.music import rows as packed
 from apps.music.errors import MusicError
 from apps.music.patch import Json, Patch, RecordChange, RowsChange
-from apps.music.records import MASTER, REVERB, TABLES, Automation, Clip, Device, Head, Record, Track
+from apps.music.records import MASTER, REVERB, TABLES, Asset, Automation, Clip, Device, Head, Record, Track, files_of
 from apps.music.rows import CHUNK, DTYPES, RowKind, Rows
 from apps.music.time import MeterMap, TempoMap
 
 R = TypeVar("R", bound=Record)
 Range = tuple[int, int]
+Opener = Callable[[], IO[bytes]]
 
 
 @dataclass
@@ -47,13 +50,37 @@ class Song:
         self.counters: Counters = replace(source.counters) if source else Counters()
         self.records: dict[str, dict[int, Record | None]] = {table: {} for table in TABLES}
         self.written: dict[tuple[RowKind, int], dict[int, Rows]] = {}
+        self.files: dict[str, Opener] = {}  # by hash: those that came with it, or go with it
+        self.formats: dict[str, list[int]] = {}  # the channels and rate of those sound files that were looked at
+
+    def add_file(self, name: str, opener: Opener) -> Asset:
+        with opener() as file:
+            hash = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+        self.files[hash] = opener
+        return Asset(hash=hash, name=name[-200:])
+
+    def fetch(self, hash: str) -> Iterator[bytes]:
+        if hash not in self.files:
+            raise FileNotFoundError
+        with self.files[hash]() as file:
+            yield from iter(partial(file.read, 2**22), b"")
+
+    @property
+    def needs(self) -> list[Asset]:
+        records: list[Record] = [*self.tracks, *self.all(Clip), *self.all(Device)]
+        return list({file.hash: file for record in records for file in files_of(record)}.values())
+
+    @classmethod
+    def bare(cls, title: str) -> "Song":
+        song = cls()
+        song.put(Head(title=title))
+        song.put(Track(id=MASTER, kind="master", name="Master"))
+        return song
 
     @classmethod
     def new(cls, title: str = "Untitled") -> "Song":
         """With no tracks, a reverb bus, and a limiter on the master."""
-        song = cls()
-        song.put(Head(title=title))
-        song.put(Track(id=MASTER, kind="master", name="Master"))
+        song = cls.bare(title)
         song.put(Device(id=song.new_ids(), track_id=MASTER, effect="limiter", order=1))
         song.put(Track(id=REVERB, kind="bus", name="Reverb"))
         song.put(Device(id=song.new_ids(), track_id=REVERB, effect="reverb", order=1, params={"mix": 100}))

@@ -8,7 +8,7 @@ from apps.music import rows as packed
 from apps.music import timeline
 from apps.music.instruments import sound_name
 from apps.music.pitch import DRUM_NAMES, pitch_name
-from apps.music.records import Clip, Marker, Sampler, Track
+from apps.music.records import Clip, Marker, Sampler, Synth, Track
 from apps.music.rows import Rows
 from apps.music.score.reader import ranges
 from apps.music.song import Range, Song
@@ -47,13 +47,15 @@ def describe_head(song: Song) -> str:
     )
 
 
+def sound_of(track: Track) -> str:
+    if isinstance(sound := track.instrument, Sampler):
+        return sound_name(sound.bank, sound.program)
+    return track.kind if not sound else sound.preset if isinstance(sound, Synth) else f"plugin {sound.plugin.name}"
+
+
 def describe_track(track: Track) -> str:
-    sound = track.instrument
-    what = (
-        sound_name(sound.bank, sound.program) if isinstance(sound, Sampler) else sound.preset if sound else track.kind
-    )
-    facts = [what, f"{track.gain:+g} dB" * bool(track.gain), f"pan {track.pan:+g}" * bool(track.pan)]
-    facts += [flag for flag in ("mute", "solo", "locked") if getattr(track, flag)]
+    facts = [sound_of(track), f"{track.gain:+g} dB" * bool(track.gain), f"pan {track.pan:+g}" * bool(track.pan)]
+    facts += [flag for flag in ("mute", "solo", "locked", "frozen") if getattr(track, flag)]
     return f'Track {track.id} "{track.name}" ({", ".join(filter(None, facts))})'
 
 

@@ -124,3 +124,25 @@ def metronome(song: Song) -> Strip:
     return Strip(
         id=METRONOME, notes=np.array([(click[0] + 1, *click, 0) for click in clicks], sheet.NOTE).tobytes(), synth=CLICK
     )
+
+
+def excerpt(whole: Sheet, start: int, end: int) -> Sheet:
+    """Only what sounds between two ticks, with every key and pedal lifted at the second."""
+    strips = {}
+    for id, strip in whole.strips.items():
+        notes, controls = np.frombuffer(strip.notes, sheet.NOTE), np.frombuffer(strip.controls, sheet.CONTROL)
+        notes = notes[(notes["start"] < end) & (notes["start"] + notes["length"] > start)]
+        notes["length"] = np.minimum(notes["length"], end - notes["start"])
+        lifts = np.array([(0, end, pedal, 0) for pedal in (64, 66) if len(notes)], sheet.CONTROL)
+        clips = [
+            clip.model_copy(update={"end": min(clip.end, end)})
+            for clip in strip.clips
+            if clip.start < end and clip.end > start
+        ]
+        kept = {
+            "notes": notes.tobytes(),
+            "controls": controls[controls["start"] < end].tobytes() + lifts.tobytes(),
+            "clips": clips,
+        }
+        strips[id] = strip.model_copy(update=kept)
+    return whole.model_copy(update={"strips": strips})

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,26 +7,25 @@ from apps.core.errors import RefusedError
 from apps.core.registry import GROUPS, tool
 from apps.core.tooling import Call
 from apps.music.song import Song
+from apps.playback.options import Options
 from apps.playback.reports import in_words
-from apps.projects import assets, exports
-from apps.projects.models import Project
+from apps.projects import exports
 from apps.projects.tools.session import Place, current, read
+from apps.workspace import paths
 
-Bar = Annotated[int, Field(ge=1, le=999_999)]
+Bars = Annotated[
+    list[Annotated[int, Field(ge=1, le=9999)]], Field(min_length=2, max_length=2, description="First and last")
+]
 
 
 @tool()
-def listen(
-    call: Call,
-    bars: Annotated[list[Bar], Field(min_length=2, max_length=2, description="First and last")] | None = None,
-) -> str:
+def listen(call: Call, bars: Bars | None = None) -> str:
     """Render the song and measure it: loudness, peaks and dynamics by track and section, spectrum, width, masking, key,
     chords, clashes, ranges, and what moved since your last listen. It is advice. Listen after writing and after mixing."""
     from apps.playback import listening  # numba is slow to import
 
     song = read(call, whole=True)
-    start, end = (song.meter.bar(bars[0]).start, song.meter.bar(bars[1]).end) if bars else (0, None)
-    return in_words(listening.listen(current(call), call.user, song, start, end, call.check))
+    return in_words(listening.listen(current(call), call.user, song, *_span(song, bars), call.check))
 
 
 GROUPS["transport"] = "play, stop, loop"
@@ -48,11 +46,34 @@ def transport(
     return "Done."
 
 
-def write_audio(path: Path, song: Song, project: Project) -> list[str]:
-    from apps.playback.renders import Options, render_to  # numba is slow to import
-    from audio_host.library import Library
-
-    return render_to(path, song, Library(assets.pieces), Options())[:-1]
+GROUPS["export"] = "stems, ranges, loudness targets, the hand-off package"
 
 
-exports.WRITERS[".wav"] = write_audio
+@tool("projects", group="export")
+def export(
+    call: Call,
+    path: Annotated[
+        str, Field(description="The ending picks the format. .zip is a package of mix, stems, MIDI and DAWproject")
+    ],
+    bars: Bars | None = None,
+    stems: bool = False,
+    lufs: float | None = None,
+    bits: Literal[16, 24, 32] = 24,
+    rate: int = 48_000,
+    artist: str = "",
+    album: str = "",
+) -> str:
+    """Write the song to a file. Stems go beside it. lufs sets the loudness, with peaks held at -1 dBTP. Tails ring on."""
+    from apps.playback import deliveries  # numba is slow to import
+
+    start, end = _span(read(call), bars)
+    options = Options(start=start, end=end, stems=stems, lufs=lufs, bits=bits, rate=rate, artist=artist, album=album)
+    with paths.exporting(call, path) as place:
+        return "\n".join(deliveries.export(current(call), call.user, place, options, call.check))
+
+
+def _span(song: Song, bars: list[int] | None) -> tuple[int, int | None]:
+    return (song.meter.bar(bars[0]).start, song.meter.bar(bars[1]).end) if bars else (0, None)
+
+
+exports.WRITER.append(export)

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +14,8 @@ from django.core.files.storage import default_storage
 from apps.accounts.models import User
 from apps.core.errors import MissingError, RefusedError
 from apps.core.files import whole_file_name
+from apps.music.records import Clip, Sampler
+from apps.music.song import Song
 from apps.projects.models import Asset
 
 MAX_BYTES = 2 * 2**30
@@ -20,7 +23,7 @@ PIECE = 4 * 2**20
 PEAKS_PER_SECOND, RATE = 200, 48_000
 
 
-def add(owner: User, name: str, content: IO[bytes]) -> Asset:
+def add(owner: User, name: str, content: IO[bytes], kind: str = "") -> Asset:
     """Reads the whole file first, so that a damaged one is refused now and not when it should play."""
     name = whole_file_name(name)
     with (
@@ -33,7 +36,9 @@ def add(owner: User, name: str, content: IO[bytes]) -> Asset:
             if copy.write(piece) and copy.tell() > MAX_BYTES:
                 raise RefusedError(f"{name} is larger than {MAX_BYTES // 2**30} GB.")
         copy.flush()
-        facts = _read_bank(path, name) if Path(name).suffix.lower() in (".sf2", ".sf3") else _read_sound(path, name)
+        kind = kind or ("bank" if Path(name).suffix.lower() in (".sf2", ".sf3") else "sound")
+        facts = {"bank": _read_bank, "sound": _read_sound}.get(kind, lambda *_: {})(path, name)
+        facts |= {"kind": kind, "size": path.stat().st_size}
         hash = digest.hexdigest()
         if not _is_stored(hash):
             default_storage.delete(f"assets/{hash}")
@@ -81,3 +86,19 @@ def pieces(hash: str, start: int = 0) -> Iterator[bytes]:
         file.seek(start)
         while piece := file.read(PIECE):
             yield piece
+
+
+def attach(song: Song) -> Song:
+    """Let a stored song's files go with it."""
+    stored = (needed.hash for needed in song.needs if default_storage.exists(f"assets/{needed.hash}"))
+    song.files = {hash: partial(default_storage.open, f"assets/{hash}") for hash in stored}
+    return song
+
+
+def adopt(owner: User, song: Song) -> None:
+    """Store the files that came with a song."""
+    sounds = [each.file for each in (*(c.audio for c in song.all(Clip)), *(t.frozen for t in song.tracks)) if each]
+    banks = [track.instrument.soundfont for track in song.tracks if isinstance(track.instrument, Sampler)]
+    for needed in (needed for needed in song.needs if needed.hash in song.files):
+        with song.files[needed.hash]() as content:
+            add(owner, needed.name, content, "sound" if needed in sounds else "bank" if needed in banks else "state")

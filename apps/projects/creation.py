@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from apps.music.edits.base import Edit
+from apps.music.formats import Read
 from apps.music.patch import Patch
 from apps.music.replay import replay
 from apps.music.song import Counters, Song
+from apps.projects import assets, mending
 from apps.projects.models import Project
 from apps.projects.writing import Author, commit
 
@@ -53,3 +55,17 @@ def _batches(whole: Patch) -> Iterator[Patch]:
             count += len(rows)
             batches[count // BATCH_ROWS].rows.append(change._replace(added=rows))
     return iter(batches.values())
+
+
+def bring_in(author: Author, songs: list[Read]) -> tuple[Project, list[str]]:
+    """All of the songs become projects, or none does. Returns the first, and the report."""
+    made, report = list[Project](), list[str]()
+    try:
+        for song, remarks in songs:
+            report += [f"{song.head.title}: " * (len(songs) > 1) + line for line in (*remarks, *mending.mend(song))]
+            assets.adopt(author.user, song)
+            made.append(create(author, song))
+    except BaseException:
+        Project.objects.filter(id__in=[project.id for project in made]).delete()
+        raise
+    return made[0], report + [f'Also imported "{other.title}".' for other in made[1:]]

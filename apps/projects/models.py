@@ -138,12 +138,15 @@ class Version(models.Model):
 
 
 class Asset(models.Model):
-    """A sound file or a bank that its owner's projects may use. The storage holds it under its hash."""
+    """A sound file, a bank or a plugin's state that its owner's projects may use. The storage holds it under its hash."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="assets", db_index=False)
     hash = models.CharField(max_length=64)
     name = models.CharField(max_length=200)
-    seconds = models.FloatField(null=True)  # null for a bank
+    kind = models.CharField(max_length=8, default="sound")  # or "bank", or a plugin's "state"
+    size = models.PositiveBigIntegerField(default=0)
+    created = models.DateTimeField(auto_now=True)
+    seconds = models.FloatField(null=True)  # a sound's
     peaks = models.BinaryField(default=b"")
     presets = models.JSONField(default=list)  # a bank's: bank number, program and name
 

@@ -7,12 +7,11 @@ import pytest
 import soundfile
 
 from apps.music import timeline
-from apps.music.formats import write_song
 from apps.music.records import Automation, Clip, Device, Synth, Track
 from apps.music.time import QUARTER
 from tests.audio.sound import RATE, tone
 from tests.servers import until
-from tests.songs import events_of, notes_of, song_with, state
+from tests.songs import events_of, notes_of, song_with, state, write_song
 
 C, E, G = (0, 60, 1), (2, 64, 1), (F(41, 10), 67, 1)
 

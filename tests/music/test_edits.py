@@ -8,13 +8,12 @@ from apps.music import curves, timeline
 from apps.music.edits import AnyEdit
 from apps.music.edits.merging import AddTracksOf
 from apps.music.errors import MusicError
-from apps.music.formats import write_song
 from apps.music.instruments import SOUNDS, find_sound
 from apps.music.records import Automation, Clip, Sampler
 from apps.music.time import QUARTER, Tempo, TempoMap
 from apps.playback.sheets import strip_of
 from audio_host.sheet import NOTE
-from tests.songs import events_of, notes_of, song_with
+from tests.songs import events_of, notes_of, song_with, write_song
 
 BAR = 4 * QUARTER
 

@@ -11,11 +11,11 @@ from apps.music import rows, timeline
 from apps.music.edits.head import SetMarker, SetMeter, SetTempo
 from apps.music.edits.tracks import AddTrack, UpdateTrack
 from apps.music.errors import MusicError
-from apps.music.formats import read_path, read_song, write_song
+from apps.music.formats import read_path
 from apps.music.records import Sampler
 from apps.music.time import QUARTER
 from tests.shared import DATA, shared_files
-from tests.songs import events_of, notes_of, song_with, write
+from tests.songs import events_of, notes_of, read_song, song_with, write, write_song
 
 
 def smf(*tracks, division=96, format=1):

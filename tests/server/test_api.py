@@ -9,16 +9,16 @@ from django.test import Client
 
 from apps.accounts.models import Token, User
 from apps.agent.models import Chat
-from apps.music.formats import write_song
 from apps.music.records import FACTORY_BANK, Clip
 from apps.music.time import QUARTER
-from apps.playback.renders import Options, render_to
+from apps.playback.options import Options
+from apps.playback.renders import render_to
 from apps.projects import assets, store
 from atri_site.api import api
 from audio_host.library import Library, factory_hash
 from tests.audio.sound import RATE, during, pitch, tone, write_bank
 from tests.server.test_writing import do
-from tests.songs import notes_of, song_with
+from tests.songs import notes_of, song_with, write_song
 
 JSON = "application/json"
 ACCOUNT = {"username": "first", "password": "four-bars-rest"}
@@ -63,6 +63,7 @@ def test_strangers_reach_no_project_and_no_chat(project, user):
         "again": {"text": "Hi"},
         "responses": {"message": 1, "call": "c", "decision": "once"},
         "versions": {"name": "v"},
+        "exports": {"ending": "wav"},
     }
     tried = 0
     for path, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items():
@@ -102,7 +103,6 @@ def test_strangers_reach_no_project_and_no_chat(project, user):
 def test_projects_are_imported_copied_deleted_and_restored(page):
     file = SimpleUploadedFile('A "song".mid', write_song("a.mid", song_with("1: C4 D4"))[0])
     url = f"/api/projects/{page.post('/api/projects/import', {'file': file}).json()['project']['id']}"
-    assert page.get(f"{url}/export.mid").headers["Content-Disposition"] == 'attachment; filename="A  song.mid"'
     page.post(f"{url}/duplicate", {"title": "Copy"}, JSON)
     page.delete(url)
     assert ([project["title"] for project in page.get("/api/projects").json()], page.get(url).status_code) == (

@@ -72,7 +72,7 @@ class Said(Schema):
     files: Annotated[list[Line], Field(max_length=20, description="Paths in the workspace")] = []
 
 
-class Options(Schema):
+class ChatOptions(Schema):
     """Null leaves a field as it is."""
 
     title: Name | None = None
@@ -82,7 +82,7 @@ class Options(Schema):
     goal: Text | None = None
 
 
-class NewChat(Options):
+class NewChat(ChatOptions):
     project: Id | None = None
 
 
@@ -129,12 +129,14 @@ def read_chat(request: Request, id: int, since: Count = 0, before: Count = 0) ->
 
 
 @router.patch("/{int:id}", response={204: None})
-def change_chat(request: Request, id: int, body: Options) -> None:
+def change_chat(request: Request, id: int, body: ChatOptions) -> None:
     if body.model_id is not None and body.model_id not in {model.pk for model in Model.offered_to(request.auth)}:
         raise MissingError("That model is not offered to you.")
     with transaction.atomic():
         chat = events.lock(Chat.objects.open(request.auth, id).id)
-        for name, value in body.model_dump(include=set(Options.model_fields), exclude_none=True, mode="json").items():
+        for name, value in body.model_dump(
+            include=set(ChatOptions.model_fields), exclude_none=True, mode="json"
+        ).items():
             setattr(chat, name, value)
         events.emit(chat)
         events.announce(chat)

@@ -14,6 +14,7 @@ from apps.music.records import (
     Color,
     Device,
     Gain,
+    Hosted,
     Id,
     Instrument,
     Name,
@@ -58,8 +59,10 @@ class AddTrack(Edit):
         )
 
 
-def _usual_sends(sound: Sampler | Synth) -> dict[int, Send]:
+def _usual_sends(sound: Instrument) -> dict[int, Send]:
     """A little room for everything but the bass."""
+    if isinstance(sound, Hosted):
+        return {}
     if isinstance(sound, Synth):
         return {} if "Bass" in sound.preset else {REVERB: Send(gain=-12)}
     if sound.bank == DRUM_BANK:
@@ -85,7 +88,7 @@ class UpdateTrack(Edit):
         track = song.get(Track, self.track_id)
         if self.instrument and track.kind != "instrument":
             raise MusicError(f"Only an instrument track takes an instrument, and {track} is of the kind {track.kind}.")
-        if isinstance(self.instrument, Sampler):
+        if self.instrument and track.instrument and self.instrument.kind != track.instrument.kind:
             song.drop_automation(track.id, lambda lane: lane.is_of_synth)
         return f"Updated {song.put(track.changed(**self.given('track_id')))}."
 

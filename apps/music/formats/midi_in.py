@@ -14,6 +14,7 @@ from apps.music.edits.tracks import AddTrack
 from apps.music.errors import MusicError
 from apps.music.formats import smf
 from apps.music.formats.midi_channels import DRUM_CHANNEL, NOTE_ON, Channel
+from apps.music.formats.reports import left_out
 from apps.music.instruments import sound_name
 from apps.music.keys import key_name
 from apps.music.records import Marker
@@ -56,7 +57,7 @@ def read_midi(data: bytes, title: str) -> tuple[Song, list[str]]:
     _read_head(song, [e for e in extras if e[3] != TEMPO or not file.division & 0x8000], decode, file.dropped)
     names = {chunk: decode(data).strip() for _, chunk, _, kind, data in reversed(extras) if kind == NAME}
     _read_tracks(song, messages, extras, names, min(end, MAX_TICK), file.dropped)
-    return song, [f"Left out {what}: {count}." for what, count in file.dropped.items()]
+    return song, left_out(file.dropped)
 
 
 def _decoder(extras: list[Extra]) -> Callable[[bytes], str]:
@@ -79,6 +80,8 @@ def _read_head(song: Song, extras: list[Extra], decode: Callable[[bytes], str], 
                 lanes["keys"][tick] = Marker(tick=tick, text=key_name(int.from_bytes(data[:1], signed=True), data[1]))
             elif kind == MARKER:
                 lanes["sections"][tick] = Marker(tick=tick, text=decode(data).strip())
+            elif kind == COPYRIGHT or (kind == TEXT and not karaoke):
+                dropped["comments and copyright notices"] += 1
             elif kind == LYRIC or (karaoke and kind == TEXT and not data.startswith(b"@")):
                 before = lanes["lyrics"][tick].text if tick in lanes["lyrics"] else ""
                 text = re.sub(r"^[\\/]", "\n", decode(data)) if karaoke else decode(data)

@@ -1,9 +1,8 @@
 """Writes a song as a type 1 MIDI file."""
 
-import io
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import Any
+from typing import IO, Any
 
 import mido
 import numpy as np
@@ -11,9 +10,10 @@ import numpy as np
 from apps.music import rows as packed
 from apps.music import timeline
 from apps.music.formats.midi_channels import BANK, BANK_FINE, DRUM_CHANNEL
+from apps.music.formats.reports import articulated_notes, left_out
 from apps.music.instruments import DRUM_BANK
 from apps.music.keys import key_name, signature
-from apps.music.records import Sampler, Track
+from apps.music.records import Automation, Clip, Device, Sampler, Track
 from apps.music.rows import BEND, KEY_PRESSURE, PRESSURE, PROGRAM, Rows
 from apps.music.song import Song
 from apps.music.time import QUARTER
@@ -24,7 +24,7 @@ OFF, CONTROL, ON = range(3)  # the order of messages on one tick
 Timed = tuple[int, int, str, dict[str, Any]]  # tick, order, type, fields
 
 
-def write_midi(song: Song) -> tuple[bytes, list[str]]:
+def write_midi(output: IO[bytes], song: Song) -> list[str]:
     file = mido.MidiFile(type=1, ticks_per_beat=QUARTER, charset="utf-8")
     file.tracks.append(mido.MidiTrack(_messages(_conductor(song), mido.MetaMessage)))
     melodic = ((port, channel) for port in count() for channel in range(16) if channel != DRUM_CHANNEL)
@@ -35,12 +35,24 @@ def write_midi(song: Song) -> tuple[bytes, list[str]]:
             header = [mido.MetaMessage("track_name", name=track.name), mido.MetaMessage("midi_port", port=port % 256)]
             body = _messages(_part(song, track), mido.Message, channel=channel)
             file.tracks.append(mido.MidiTrack([*header, *body]))
-    output = io.BytesIO()
     file.save(file=output)
-    left_out = [
-        str(track) for track in song.tracks if track.kind == "audio" or (track.kind == "instrument" and track.mute)
-    ]
-    return output.getvalue(), [f"Left out, as muted or audio: {', '.join(left_out)}."] * bool(left_out)
+    parts = [track for track in song.tracks if track.kind == "instrument"]
+    muted = [track.name for track in parts if track.mute]
+    return left_out(
+        {
+            f"muted tracks ({', '.join(muted)})": len(muted),
+            "muted clips": sum(clip.mute for clip in song.all(Clip)),
+            "audio tracks": sum(track.kind == "audio" for track in song.tracks),
+            "effects": len(song.all(Device)),
+            "automation lanes": len(song.all(Automation)),
+            "synths and plugins, whose tracks ask for a saw lead": sum(
+                not isinstance(t.instrument, Sampler) for t in parts
+            ),
+            "sound banks": sum(isinstance(t.instrument, Sampler) and bool(t.instrument.soundfont) for t in parts),
+            "articulations": articulated_notes(song),
+            "chord symbols": len(song.head.chords),
+        }
+    )
 
 
 def _messages(timed: Iterable[Timed], build: Any, **common: int) -> Iterator[Any]:

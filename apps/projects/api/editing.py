@@ -80,8 +80,8 @@ def redo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
 
 @router.post("/{int:id}/import", response=Result)
 def import_tracks(request: Request, id: int, file: File[UploadedFile], key: Key, start: Tick = 0) -> writing.Outcome:
-    """Add the tracks of a song file, from a tick on. The answer names anything that was left out."""
+    """Add the tracks of a MIDI file, from a tick on. The answer names anything that was left out."""
     project = Project.objects.open(request.auth, id)
-    other, remarks = formats.read_song(file.name or "", file.read(formats.MAX_BYTES + 1))
+    other, remarks = formats.read_notes(file.name or "", file)
     outcome = writing.commit(project, Author(request.auth, key=key), [AddTracksOf(other=other, start=start)])
     return replace(outcome, answer=" ".join(remarks))

@@ -1,12 +1,9 @@
 from datetime import datetime
 
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from ninja import File, Router, Schema, UploadedFile
 from pydantic import BaseModel
 
 from apps.accounts.auth import Request
-from apps.core.files import file_name
 from apps.music import formats, records
 from apps.music.edits.head import UpdateSong
 from apps.music.records import Name
@@ -55,8 +52,9 @@ def create_project(request: Request, new: NewProject) -> Project:
 
 @router.post("/import", response=Imported)
 def import_project(request: Request, file: File[UploadedFile]) -> dict[str, object]:
-    song, remarks = formats.read_song(file.name or "", file.read(formats.MAX_BYTES + 1))
-    return {"project": creation.create(Author(request.auth), song), "remarks": remarks}
+    """MIDI, DAWproject, .atri, or the original ATRI's JSON or a zip of its folder."""
+    project, remarks = creation.bring_in(Author(request.auth), formats.read_songs(file.name or "", file))
+    return {"project": project, "remarks": remarks}
 
 
 @router.get("/{int:id}", response=Structure)
@@ -83,11 +81,3 @@ def delete_project(request: Request, id: int) -> None:
 @router.post("/{int:id}/restore", response={204: None})
 def restore_project(request: Request, id: int) -> None:
     Project.objects.filter(id=Project.objects.open(request.auth, id, deleted=True).id).update(deleted=False)
-
-
-@router.get("/{int:id}/export.mid")
-def export_midi(request: Request, id: int) -> HttpResponse:
-    song, _ = store.load(Project.objects.open(request.auth, id))
-    name = f"{file_name(song.head.title)}.mid"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(formats.write_song(name, song)[0], "audio/midi", headers=headers)

@@ -84,7 +84,7 @@ def peaks(request: Request, id: int, hash: Hash) -> HttpResponse:
 @router.get("/{int:id}/sounds", response=list[Sound])
 def own_sounds(request: Request, id: int, hash: Hash | None = None) -> list[Sound]:
     """The presets of the banks that the project's owner has added, or of one of them."""
-    banks = Asset.objects.filter(owner_id=Project.objects.open(request.auth, id).owner_id, seconds=None).order_by("-id")
+    banks = Asset.objects.filter(owner_id=Project.objects.open(request.auth, id).owner_id, kind="bank").order_by("-id")
     return [
         Sound(
             name=name,

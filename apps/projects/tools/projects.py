@@ -24,7 +24,9 @@ def _access(call: Call, given: Json) -> Access:
     if action in ("list", "open"):
         return Access() if action == "list" else Access("chat")
     is_long = action in ("import", "export", "duplicate")
-    return Access("files" if action == "delete" else "projects" if is_long else "song", subjects=(action,))
+    return Access(
+        "files" if action == "delete" or given["with_files"] else "projects" if is_long else "song", subjects=(action,)
+    )
 
 
 @tool("song", "projects", "files", access=_access)
@@ -46,12 +48,16 @@ def project(
     ],
     title: Annotated[Name | None, Field(description="For open, picks the project")] = None,
     path: Annotated[
-        str | None, Field(description="For import and export. The ending picks the format: .mid, .wav")
+        str | None,
+        Field(
+            description="For import and export. The ending picks the format: .mid .dawproject .atri .wav .flac .mp3 .ogg"
+        ),
     ] = None,
     tempo: Bpm | None = None,
     meter: Annotated[str | None, Field(description='Such as "3/4"')] = None,
     key: Annotated[Name | None, Field(description='Such as "Eb major"')] = None,
     brief: Annotated[Prose | None, Field(description="Replaces the goal, style, references and constraints")] = None,
+    with_files: Annotated[bool, Field(description="Let an imported .json use the audio beside it")] = False,
 ) -> str:
     """Manage projects. create, open and import make a project the current one; a new one has no tracks.
     create and update take title, tempo, meter, key and brief. undo takes back an agent's last step. Versions go by title."""
@@ -98,12 +104,11 @@ def project(
     if not path:
         raise RefusedError(f'{action} needs a path, such as "song.mid".')
     if action == "export":
-        with paths.exporting(call, path) as temporary:
-            remarks = exports.export(current(call), temporary)
-        return " ".join([f"Exported to {path}.", *remarks])
-    song, remarks = formats.read_path(paths.existing(call, path))
-    UpdateSong(title=title).apply(song)
-    return _enter(call, creation.create(author_of(call), song), remarks)
+        return exports.WRITER[0](call, path)
+    source = paths.resolve(call, path)
+    with formats.opened(source if source.is_dir() else paths.existing(call, path), with_files) as songs:
+        UpdateSong(title=title).apply(songs[0][0])
+        return _enter(call, *creation.bring_in(author_of(call), songs))
 
 
 def _version(call: Call, saves: bool, name: str) -> str:

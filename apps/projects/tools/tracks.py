@@ -9,7 +9,7 @@ from apps.core.tooling import Call
 from apps.music.edits.base import Edit
 from apps.music.edits.tracks import AddTrack, RemoveTrack, UpdateTrack
 from apps.music.instruments import find_sound
-from apps.music.records import Asset, Color, Gain, Name, Pan, Sampler, Synth, Track, order_at
+from apps.music.records import Asset, Color, Gain, Instrument, Name, Pan, Sampler, Track, order_at
 from apps.music.summary import describe_track
 from apps.projects import store
 from apps.projects.catalog import SOUNDS
@@ -17,11 +17,11 @@ from apps.projects.models import Project
 from apps.projects.tools.session import TrackId, commit, current, read
 
 
-def sounds_of(project: Project) -> dict[str, Sampler | Synth]:
+def sounds_of(project: Project) -> dict[str, Instrument]:
     """The factory's, then those in the owner's banks, each named after its file too."""
     own = {
         f"{asset.name} {name}": Sampler(bank=bank, program=program, soundfont=Asset(hash=asset.hash, name=asset.name))
-        for asset in project.owner.assets.filter(seconds=None)
+        for asset in project.owner.assets.filter(kind="bank")
         for bank, program, name in asset.presets
     }
     return {**SOUNDS, **own}

@@ -17,7 +17,7 @@ const props = defineProps<{ chat?: Conversation; place(): Schemas["Place"] }>()
 const emit = defineEmits<{ open: [id: number]; forked: [id: number] }>()
 const [offer] = loading(() => data(api.GET("/api/chats/offer")))
 const draft = ref("")
-const wished = reactive<Schemas["Options"]>({})
+const wished = reactive<Schemas["ChatOptions"]>({})
 const options = computed(() => {
   const { mode, model_id, thinking } = props.chat?.shown ?? wished
   return {

@@ -54,8 +54,8 @@ async function undo() {
       <IconButton :icon="Locate" :label="t('card.show')" @click="show" />
       <IconButton :icon="Undo2" :label="t('card.undo')" @click="undo" />
     </figcaption>
-    <template v-for="sketch in sketches" :key="sketch.track_id">
-      <p v-if="sketch !== first" class="small clipped">{{ caption(sketch) }}</p>
+    <template v-for="(sketch, index) in sketches" :key="sketch.track_id">
+      <p v-if="index" class="small clipped">{{ caption(sketch) }}</p>
       <NoteSketch v-if="sketch.added.length + sketch.removed.length" :sketch="sketch" class="sketch" />
     </template>
   </figure>

@@ -116,7 +116,7 @@ export class Conversation {
   }
 
   respond = (body: Schemas["Response"]) => data(api.POST("/api/chats/{id}/responses", { params: this.params, body }))
-  change = (body: Schemas["Options"]) => data(api.PATCH("/api/chats/{id}", { params: this.params, body }))
+  change = (body: Schemas["ChatOptions"]) => data(api.PATCH("/api/chats/{id}", { params: this.params, body }))
   stop = () => data(api.POST("/api/chats/{id}/stop", { params: this.params }))
   fork = (last?: number) => data(api.POST("/api/chats/{id}/fork", { params: this.params, body: { last } }))
 }

@@ -50,9 +50,11 @@ export default {
     title: "Title",
     untitled: "Untitled",
     copyOf: "{title} (copy)",
-    none: "No projects yet. Start a new one, or drop a MIDI file here.",
+    none: "No projects yet. Start a new one, or drop a MIDI, DAWproject or ATRI file here.",
     deleted: "Deleted ({count})",
-    exportMidi: "Download as MIDI",
+    export: "Export",
+    imported: "Imported {title}",
+    open: "Open it",
   },
   panel: {
     listen: "Listen",

@@ -51,9 +51,11 @@ export default {
     title: "标题",
     untitled: "未命名",
     copyOf: "{title}（副本）",
-    none: "还没有项目。请新建一个，或把 MIDI 文件拖到这里。",
+    none: "还没有项目。请新建一个，或把 MIDI、DAWproject 或 ATRI 文件拖到这里。",
     deleted: "已删除（{count}）",
-    exportMidi: "下载为 MIDI",
+    export: "导出",
+    imported: "已导入{title}",
+    open: "打开",
   },
   panel: {
     listen: "听辨",

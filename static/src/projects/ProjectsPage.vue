@@ -8,12 +8,14 @@ import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
 import PageFrame from "@/ui/PageFrame.vue"
 import { ask, pickFile } from "@/ui/prompt"
-import { toast } from "@/ui/toasts"
+import ModalDialog from "@/ui/ModalDialog.vue"
+import ReportLines from "@/ui/ReportLines.vue"
 
 type Project = Schemas["ProjectOut"]
 
 const projects = ref<Project[]>()
 const deleted = ref<Project[]>([])
+const imported = ref<Schemas["Imported"]>()
 const search = ref("")
 const found = computed(() =>
   projects.value?.filter(({ title }) => title.toLowerCase().includes(search.value.toLowerCase())),
@@ -32,9 +34,9 @@ async function create() {
 
 async function importFile(file?: File) {
   if (!file) return
-  const { project, remarks } = await data(api.POST("/api/projects/import", upload(file)))
-  remarks.forEach(toast)
-  go(`/studio/${project.id}`)
+  imported.value = await data(api.POST("/api/projects/import", upload(file)))
+  if (imported.value.remarks.length) await load()
+  else go(`/studio/${imported.value.project.id}`)
 }
 
 async function rename(project: Project) {
@@ -72,7 +74,7 @@ onUnmounted(() => clearInterval(timer))
     <main class="sheet">
       <div class="row top">
         <h1 class="grow">{{ t("projects.all") }}</h1>
-        <button class="filled" @click="pickFile('.mid,.midi,.kar,.rmi').then(importFile)">
+        <button class="filled" @click="pickFile('.mid,.midi,.kar,.rmi,.dawproject,.atri,.json,.zip').then(importFile)">
           <Upload :size="15" />{{ t("projects.import") }}
         </button>
         <button class="primary" @click="create"><Plus :size="15" />{{ t("projects.new") }}</button>
@@ -109,6 +111,10 @@ onUnmounted(() => clearInterval(timer))
         </ul>
       </details>
     </main>
+    <ModalDialog v-if="imported" :title="t('projects.imported', imported.project)" @close="imported = undefined">
+      <ReportLines :lines="imported.remarks" />
+      <button class="primary" @click="go(`/studio/${imported.project.id}`)">{{ t("projects.open") }}</button>
+    </ModalDialog>
   </PageFrame>
 </template>
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CircleHelp, Download, History, MessageSquare, Redo2, Undo2 } from "@lucide/vue"
-import { computed, watchEffect } from "vue"
+import { computed, defineAsyncComponent, ref, watchEffect } from "vue"
 import AccountMenu from "@/account/AccountMenu.vue"
 import { t } from "@/i18n"
 import { go } from "@/route"
@@ -10,6 +10,8 @@ import { ask } from "@/ui/prompt"
 import { useStudio } from "./studio"
 import TransportBar from "./TransportBar.vue"
 
+const ExportDialog = defineAsyncComponent(() => import("./ExportDialog.vue"))
+const isExporting = ref(false)
 const { song, editor, player, prefs, pane, showsKeys } = useStudio()
 const SIDES = { history: History, chat: MessageSquare }
 
@@ -59,14 +61,8 @@ watchEffect(() => (document.title = `${song.head.title} · ATRI`))
         :aria-label="status.text"
         :title="status.text"
       />
-      <a
-        :href="`/api/projects/${editor.id}/export.mid`"
-        download
-        :title="t('projects.exportMidi')"
-        :aria-label="t('projects.exportMidi')"
-        class="download"
-        ><Download :size="16" aria-hidden="true"
-      /></a>
+      <IconButton :icon="Download" :label="t('projects.export')" @click="isExporting = true" />
+      <ExportDialog v-if="isExporting" @close="isExporting = false" />
       <IconButton :icon="CircleHelp" :label="t('command.help')" keys="?" class="wide" @click="showsKeys = true" />
       <IconButton
         v-for="(icon, side) in SIDES"
@@ -106,15 +102,6 @@ a {
   display: grid;
   flex: none;
   place-items: center;
-}
-.download {
-  width: 28px;
-  height: 28px;
-  border-radius: var(--radius);
-  color: inherit;
-}
-.download:hover {
-  background: var(--hover);
 }
 h1 {
   display: flex;

@@ -21,7 +21,11 @@ const list = useTemplateRef("list")
 const group = newKey() // trying one sound after another is a single undo step
 
 const idOf = (sound: Instrument | null) =>
-  sound?.kind === "sampler" ? `${sound.soundfont?.hash} ${sound.bank} ${sound.program}` : sound?.preset
+  sound?.kind === "sampler"
+    ? `${sound.soundfont?.hash} ${sound.bank} ${sound.program}`
+    : sound?.kind === "synth"
+      ? sound.preset
+      : sound?.plugin.name
 const soundName = ({ name }: Sound) => (language.value === "zh-CN" && chinese[name]) || name
 const familyName = ({ family }: Sound) => (te(`family.${family}`) ? t(`family.${family}`) : family)
 const sounds = computed(() => [...own.value, ...(catalog.value?.sounds ?? [])])

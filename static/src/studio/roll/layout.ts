@@ -60,7 +60,8 @@ export function layOut(studio: Studio) {
   function homePitch() {
     const sound = studio.track.value?.instrument
     if (sound?.kind === "synth") return sound.preset.includes("Bass") ? 38 : 64
-    return sound?.bank === 128 ? 43 : sound && sound.program >> 3 === 4 ? 38 : 64
+    if (sound?.kind !== "sampler") return 64
+    return sound.bank === 128 ? 43 : sound.program >> 3 === 4 ? 38 : 64
   }
 
   /** Scroll to the track's notes, unless they are in view. With `keepTime`, only up or down. */
