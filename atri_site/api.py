@@ -16,6 +16,12 @@ api.add_router("/jobs", "apps.core.api.router", tags=["jobs"])
 api.add_router("/files", "apps.workspace.api.router", tags=["files"])
 api.add_router("", "apps.connectors.chat_api.router", tags=["chat"])
 api.add_router("", "apps.playback.api.router", tags=["playback"])
+api.add_router("/library", "apps.library.api.router", tags=["library"])
+api.add_router("/memory", "apps.memory.api.router", tags=["memory"])
+api.add_router("/projects", "apps.board.api.router", tags=["board"])
+api.add_router("/skills", "apps.skills.api.router", tags=["skills"])
+api.add_router("/channels", "apps.connectors.channels_api.router", tags=["channels"])
+api.add_router("/mcp", "apps.connectors.servers_api.router", tags=["mcp"])
 api.add_router("/tools", "apps.connectors.api.router", tags=["tools"])
 
 

@@ -1,12 +1,12 @@
 """The `atri` command. Each subcommand imports only what it needs, so that it starts quickly."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from apps.core.errors import EXPECTED
+from atri_site import chatting, hosting, scanning
 
 Input = click.Path(exists=True, dir_okay=False, path_type=Path)
 Source = click.Path(exists=True, path_type=Path)  # a folder is the original ATRI's
@@ -94,17 +94,5 @@ def mcp() -> None:
     serve_stdio(call_tool)
 
 
-@main.command()
-@click.option("--print", "prompt", required=True, help="Run one turn and print the reply. - reads the standard input.")
-@click.option("--session", type=click.IntRange(1, 2**31 - 1), help="Go on in an earlier chat.")
-def chat(prompt: str, session: int | None) -> None:
-    """Talk to the agent in the terminal."""
-    import asyncio
-
-    from atri_site import database
-
-    database.prepare()
-    from apps.connectors.terminal.plain import print_turn
-    from atri_site.commands import chat_link, leave
-
-    leave(not asyncio.run(print_turn(chat_link(), sys.stdin.read() if prompt == "-" else prompt, session)))
+for command in (chatting.chat, scanning.scan, hosting.host):
+    main.add_command(command)

@@ -33,6 +33,7 @@ class Token(models.Model):
         SETUP = "setup", "The one-time link that makes the owner's account"
         LOCAL = "local", "Commands run on the server's machine"
         HOST = "host", "The server's own audio host"
+        PAIRED = "paired", "An audio host on the user's computer"
         PERSONAL = "personal", "An MCP client that the user has connected"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")

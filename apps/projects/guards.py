@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from apps.core.errors import ForbiddenError, StaleError
+from apps.core.errors import ForbiddenError, RefusedError, StaleError
 from apps.music import rows as packed
 from apps.music.patch import Patch, RecordChange
 from apps.music.pitch import pitch_name
@@ -105,3 +105,19 @@ def check_base(after: Song, patch: Patch, later: list[Change], track_bases: dict
                     f"that {change.step} has {verb} since: {listed}.",
                     ours.track_id,
                 )
+
+
+def check_frozen(before: Song, after: Song, patch: Patch) -> None:
+    """A change to what a frozen track was rendered from would not be heard."""
+    ids = {change.track_id for change in patch.rows}
+    for change in patch.records:
+        old, new = change.before or {}, change.after or {}
+        if change.table == "head" and old.get("tempos") != new.get("tempos"):
+            ids |= {track.id for track in after.tracks}
+        elif change.table == "tracks":
+            ids |= change.track_ids if old.get("instrument") != new.get("instrument") else set()
+        elif (lane := old | new).get("device_id") or not lane.get("param", "").startswith(("gain", "pan", "send:")):
+            ids |= change.track_ids
+    for id in ids:
+        if (was := before.find(Track, id)) and (track := after.find(Track, id)) and was.frozen and track.frozen:
+            raise RefusedError(f"That would not be heard on {track}, which is frozen. Unfreeze it first.")

@@ -103,6 +103,8 @@ def transact(
 def check(project: Project, author: Author, before: Song, after: Song, patch: Patch) -> None:
     for file in soundness.check(after, patch):
         assets.find(project.owner_id, file.hash, file.name)
+    if project.ready:
+        guards.check_frozen(before, after, patch)
     if author.agent:
         guards.check_locks(before, patch)
     if author.scope:

@@ -10,6 +10,8 @@ import ToastList from "./ui/ToastList.vue"
 import { toast } from "./ui/toasts"
 
 const AccountPage = defineAsyncComponent(() => import("./account/AccountPage.vue"))
+const BoardPage = defineAsyncComponent(() => import("./board/BoardPage.vue"))
+const MiniPlayer = defineAsyncComponent(() => import("./music/MiniPlayer.vue"))
 const pages = Object.fromEntries(PAGES.map(({ name, load }) => [name, defineAsyncComponent<Component>(load)]))
 const projectId = computed(() => Number(/^\/studio\/(\d+)$/.exec(path.value)?.[1]))
 
@@ -25,7 +27,9 @@ watchEffect(async () => {
 <template>
   <AccountPage v-if="account && !account.username" />
   <StudioPage v-else-if="account && projectId" :project-id="projectId" />
+  <BoardPage v-else-if="account && parts[0] === 'board'" />
   <component :is="pages[parts[0]]" v-else-if="account && pages[parts[0]]" />
+  <MiniPlayer v-if="account?.username" />
   <PopupMenu />
   <PromptDialog />
   <ToastList />

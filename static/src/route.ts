@@ -12,6 +12,11 @@ export function go(to: string, replace = false) {
 export const PAGES = [
   { name: "projects", load: () => import("./projects/ProjectsPage.vue") },
   { name: "chat", load: () => import("./chat/ChatPage.vue") },
+  { name: "music", load: () => import("./music/MusicPage.vue") },
+  { name: "remote", load: () => import("./remote/RemotePage.vue") },
+  { name: "files", load: () => import("./files/FilesPage.vue") },
+  { name: "skills", load: () => import("./skills/SkillsPage.vue") },
+  { name: "memory", load: () => import("./memory/MemoryPage.vue") },
   { name: "settings", load: () => import("./settings/SettingsPage.vue") },
 ]
 

@@ -108,6 +108,7 @@ class Migration(migrations.Migration):
                             ("setup", "The one-time link that makes the owner's account"),
                             ("local", "Commands run on the server's machine"),
                             ("host", "The server's own audio host"),
+                            ("paired", "An audio host on the user's computer"),
                             ("personal", "An MCP client that the user has connected"),
                         ],
                         max_length=16,

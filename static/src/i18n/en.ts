@@ -1,5 +1,16 @@
 export default {
-  page: { projects: "Projects", chat: "Chat", settings: "Settings", pages: "Pages" },
+  page: {
+    music: "Music",
+    remote: "Remote",
+    files: "Files",
+    skills: "Skills",
+    memory: "Memory",
+    board: "Board",
+    projects: "Projects",
+    chat: "Chat",
+    settings: "Settings",
+    pages: "Pages",
+  },
   action: {
     add: "Add",
     save: "Save",

@@ -1,7 +1,18 @@
 import type en from "./en"
 
 export default {
-  page: { projects: "项目", chat: "对话", settings: "设置", pages: "页面" },
+  page: {
+    music: "音乐",
+    remote: "遥控",
+    files: "文件",
+    skills: "技能",
+    memory: "记忆",
+    board: "画板",
+    projects: "项目",
+    chat: "对话",
+    settings: "设置",
+    pages: "页面",
+  },
   action: {
     add: "添加",
     save: "保存",

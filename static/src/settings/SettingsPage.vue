@@ -1,4 +1,12 @@
 <script setup lang="ts">
+import LibrarySettings from "./LibrarySettings.vue"
+import ServerSettings from "./ServerSettings.vue"
+import WebSettings from "./WebSettings.vue"
+import AdapterSettings from "./AdapterSettings.vue"
+import VoiceSettings from "./VoiceSettings.vue"
+import HostSettings from "./HostSettings.vue"
+import MemberSettings from "./MemberSettings.vue"
+import AccountSettings from "./AccountSettings.vue"
 import { computed, type Component } from "vue"
 import { account } from "@/account/account"
 import { t } from "@/i18n"
@@ -13,12 +21,23 @@ import ProviderSettings from "./ProviderSettings.vue"
 import ScheduleSettings from "./ScheduleSettings.vue"
 import TokenSettings from "./TokenSettings.vue"
 
-const OF_THE_OWNER: Record<string, Component> = { providers: ProviderSettings, models: ModelSettings }
+const OF_THE_OWNER: Record<string, Component> = {
+  providers: ProviderSettings,
+  models: ModelSettings,
+  web: WebSettings,
+  folders: LibrarySettings,
+  members: MemberSettings,
+}
 const OF_EVERYONE: Record<string, Component> = {
   generation: GenerationSettings,
   persona: PersonaSettings,
   permissions: PermissionSettings,
   schedules: ScheduleSettings,
+  hosts: HostSettings,
+  servers: ServerSettings,
+  adapters: AdapterSettings,
+  voice: VoiceSettings,
+  logins: AccountSettings,
   tokens: TokenSettings,
 }
 const sections = { ...(account.value?.is_owner ? OF_THE_OWNER : {}), ...OF_EVERYONE }

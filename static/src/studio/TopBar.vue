@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { CircleHelp, Download, History, MessageSquare, Redo2, Undo2 } from "@lucide/vue"
+import { CircleHelp, Download, History, LayoutDashboard, MessageSquare, Redo2, Undo2 } from "@lucide/vue"
 import { computed, defineAsyncComponent, ref, watchEffect } from "vue"
 import AccountMenu from "@/account/AccountMenu.vue"
 import { t } from "@/i18n"
@@ -61,6 +61,7 @@ watchEffect(() => (document.title = `${song.head.title} · ATRI`))
         :aria-label="status.text"
         :title="status.text"
       />
+      <IconButton :icon="LayoutDashboard" :label="t('page.board')" class="wide" @click="go(`/board/${editor.id}`)" />
       <IconButton :icon="Download" :label="t('projects.export')" @click="isExporting = true" />
       <ExportDialog v-if="isExporting" @close="isExporting = false" />
       <IconButton :icon="CircleHelp" :label="t('command.help')" keys="?" class="wide" @click="showsKeys = true" />

@@ -1,0 +1,8 @@
+"""`atri scan`."""
+
+import click
+
+
+@click.command()
+def scan() -> None:
+    pass
