@@ -1,13 +1,20 @@
 """The HTTP API. Every error is {"detail": "what went wrong"}."""
 
+import errno
+import logging
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.security import django_auth
+from ninja.throttling import AuthRateThrottle
 
 from apps.core.errors import EXPECTED, describe_invalid, status_of
 
-api = NinjaAPI(title="ATRI", version="1", auth=django_auth)
+log = logging.getLogger(__name__)
+api = NinjaAPI(title="ATRI", version="1", auth=django_auth, throttle=AuthRateThrottle(settings.REQUEST_RATE))
 api.add_router("/account", "apps.accounts.api.router", tags=["account"])
 api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
 api.add_router("/chats", "apps.agent.api.router", tags=["chats"])
@@ -31,5 +38,16 @@ def refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResp
     return api.create_response(request, {"detail": str(error)}, status=status_of(error))
 
 
+def postpone(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    """Pages send an edit again, with the same key, until it is answered."""
+    if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        raise error
+    log.warning("%s could not be served: %s", request.path, error)
+    detail = "The server cannot store anything just now. Its database is away, or its disk is full."
+    return api.create_response(request, {"detail": detail}, status=503)
+
+
+for outage in (OperationalError, InterfaceError, OSError):
+    api.add_exception_handler(outage, postpone)
 for kind in (*EXPECTED, ValidationError):
     api.add_exception_handler(kind, refuse)

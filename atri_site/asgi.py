@@ -11,6 +11,7 @@ import atri_site.celery  # noqa: F401  (names the settings, and makes tasks go t
 
 pages = get_asgi_application()
 sockets = import_module("atri_site.urls").sockets
+gate = import_module("apps.accounts.gate").Gate
 
 
 async def http(scope: Any, receive: Any, send: Any) -> None:
@@ -19,4 +20,4 @@ async def http(scope: Any, receive: Any, send: Any) -> None:
     await serve(scope, receive, send)
 
 
-application = ProtocolTypeRouter({"http": http, "websocket": AuthMiddlewareStack(URLRouter(sockets))})
+application = ProtocolTypeRouter({"http": http, "websocket": AuthMiddlewareStack(gate(URLRouter(sockets)))})

@@ -2,6 +2,7 @@
 
 import os
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 
@@ -13,12 +14,24 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 SECRET_KEY = os.environ.get("ATRI_SECRET_KEY") or folders.secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ATRI_HOSTS", "").replace(",", " ").split()]
+PUBLIC_URL = os.environ.get("ATRI_URL", "").strip().rstrip("/").lower()  # a proxy's address; `--lan` sets its own
+AUTHORITY_FINGERPRINT: str | None = None  # set by `--lan`
+NINJA_NUM_PROXIES = int(bool(PUBLIC_URL))
+REQUEST_RATE = "2000/10s"  # for each user, or each address that has none, on each server
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health$", "^api/"]  # health checks, hosts and commands do not come through the proxy
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "servestatic",
@@ -72,6 +85,15 @@ DATABASES: dict[str, Any] = {
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
     }
 }
+if (
+    "postgresql" in DATABASES["default"]["ENGINE"]
+):  # each request has a new thread, and connecting costs more than an edit
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": 80,
+        "max_idle": 20,
+        "timeout": 10,
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -81,6 +103,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # Cookies ignore ports, so ours must not share names with other programs on localhost.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "atri_session", "atri_csrf"
+SESSION_ENGINE = "apps.accounts.logins"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_CODE = "en"

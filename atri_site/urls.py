@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import path, re_path
+from django.views.generic import RedirectView
 
 from apps.accounts.consumers import UserFeed
 from apps.agent.consumers import ChatFeed
@@ -17,6 +18,7 @@ PAGES = "setup|projects|studio|board|chat|music|remote|files|skills|memory|setti
 urlpatterns = [
     path("health", views.health),
     path("api/", api.urls),
+    path("admin/login/", RedirectView.as_view(url="/")),  # ours is the one that limits guesses
     path("admin/", admin.site.urls),
     re_path(rf"^(?:|(?:{PAGES})(?:/.*)?)$", views.page),
     *pwa.ROUTES,

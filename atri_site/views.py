@@ -1,14 +1,17 @@
 from collections.abc import Awaitable, Callable
 
-from django.db import connection
+from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.decorators import async_only_middleware
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
+from apps.accounts.models import User
+
 POLICY = (
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'"
+    "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; style-src 'self' 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
@@ -21,7 +24,10 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def health(request: HttpRequest) -> JsonResponse:
-    connection.ensure_connection()
+    try:
+        User.objects.exists()
+    except Error:
+        return JsonResponse({"status": "The database does not answer."}, status=503)
     return JsonResponse({"status": "ok"})
 
 
@@ -30,6 +36,9 @@ def content_policy(get_response: Handler) -> Handler:
     async def middleware(request: HttpRequest) -> HttpResponse:
         response = await get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
+        if request.is_secure():  # `--lan` serves HTTPS beside plain HTTP on loopback
+            for cookie in response.cookies.values():
+                cookie["secure"] = True
         return response
 
     return middleware

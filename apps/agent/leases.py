@@ -13,6 +13,7 @@ from django.db import Error, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.accounts.models import User
 from apps.agent.models import Chat, Run
 
 WATCH_SECONDS = 0.25
@@ -56,9 +57,7 @@ class Lease:
 def hold(run_id: int) -> Iterator[Lease | None]:
     """The lease on a run, unless it has ended, or waits, or somebody alive has it."""
     holder = uuid4().hex
-    free = Run.objects.filter(Q(holder="") | Q(held_until__lt=timezone.now()), id=run_id, status=Run.Status.ACTIVE)
-    own = Run.objects.filter(id=run_id, holder=holder).select_related("chat__owner")
-    if not (run := free.update(holder=holder, held_until=expiry()) and own.first()):
+    if not (run := _take(run_id, holder)):
         yield None
         return
     _held[holder] = Lease(run)
@@ -68,6 +67,23 @@ def hold(run_id: int) -> Iterator[Lease | None]:
             yield _held[holder]
     finally:
         del _held[holder]
+
+
+def _take(run_id: int, holder: str) -> Run | None:
+    """A run past its user's quota waits, and holds no worker."""
+    free = Run.objects.filter(Q(holder="") | Q(held_until__lt=timezone.now()), id=run_id, status=Run.Status.ACTIVE)
+    with transaction.atomic():
+        user = User.objects.select_for_update(no_key=True).filter(id__in=free.values("chat__owner")).first()
+        if not user:
+            return None
+        held = Run.objects.filter(chat__owner=user, status=Run.Status.ACTIVE, held_until__gte=timezone.now()).exclude(
+            holder=""
+        )
+        if (not user.is_superuser and held.count() >= user.most_runs) or not free.update(
+            holder=holder, held_until=expiry()
+        ):
+            return None
+    return Run.objects.filter(id=run_id, holder=holder).select_related("chat__owner").first()
 
 
 @cache

@@ -20,10 +20,11 @@ NUDGE = 'The goal is still open: {} Go on, or call goal with "met".'
 MOST_NUDGES = 10
 
 
-def advance(run_id: int) -> None:
+def advance(run_id: int) -> bool:
+    """Whether it got the lease."""
     with leases.hold(run_id) as lease:
         if not lease:
-            return
+            return False
         try:
             with borrowed(lease.run.chat) as transcript:
                 turn = Turn(lease, transcript, lease.run.chat)
@@ -40,6 +41,7 @@ def advance(run_id: int) -> None:
                 if isinstance(error, OverBudgetError) and chat.goal:
                     notice, chat.goal = f"{notice} The goal was given up: {chat.goal}", ""
                 runs.end(chat, lease.run, Run.Status.FAILED, storable(notice))
+    return True
 
 
 def _step(turn: Turn) -> bool:

@@ -9,7 +9,10 @@ from apps.core.errors import EXPECTED
 
 @shared_task
 def advance_run(run_id: int) -> None:
-    loop.advance(run_id)
+    if loop.advance(run_id):  # its place in its user's quota is free again
+        own = Run.objects.filter(chat__owner__chats__runs=run_id, chat__owner__is_superuser=False)
+        if waiting := own.filter(status=Run.Status.ACTIVE, holder="").order_by("id").first():
+            advance_run.delay(waiting.id)
 
 
 @shared_task

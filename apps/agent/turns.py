@@ -11,7 +11,7 @@ from apps.accounts.models import User
 from apps.agent import attachments, events, permissions, runs
 from apps.agent.models import Chat, Message, Mode, Preferences, Run, ToolCall
 from apps.core import registry
-from apps.core.errors import MissingError, RefusedError, StaleError
+from apps.core.errors import ForbiddenError, MissingError, RefusedError, StaleError
 from apps.core.text import Count, Line, Text
 from apps.core.tooling import Call
 
@@ -46,6 +46,8 @@ def say(chat: Chat, text: str, key: str, state: dict[str, Any], files: list[str]
 
     Returns the chat to go on in.
     """
+    if not User.objects.filter(id=chat.owner_id, is_active=True).exists():
+        raise ForbiddenError("This account is disabled.")
     if chat.parent_id and not chat.run:
         raise RefusedError("This agent has ended. Write in the chat that started it.")
     if chat.messages.filter(key=key).exists():
@@ -135,6 +137,13 @@ def stop(chat: Chat, notice: str = "The user stopped this turn.") -> None:
     chat = events.lock(chat.id)
     if run := chat.run:
         runs.end(chat, run, Run.Status.STOPPED, notice)
+
+
+def stop_all(user: User, project: int | None, **_: Any) -> None:
+    """The user has lost a project, or their account."""
+    for chat in user.chats.filter(runs__status__in=Run.OPEN).order_by("id"):
+        if project is None or chat.state.get("project") == project:
+            stop(chat, "The turn was stopped, because your access was taken away.")
 
 
 def rewind(chat: Chat, message_id: int, text: str | None, key: str, state: dict[str, Any]) -> None:

@@ -23,6 +23,14 @@ class StaleError(RefusedError):
     status = 409
 
 
+class FullError(RefusedError):
+    status = 413
+
+
+class BusyError(RefusedError):
+    status = 429
+
+
 EXPECTED = (RefusedError, MusicError, SoundError)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any
 
 from celery import current_app
 from django.conf import settings
+from django.contrib.auth import get_user_model
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import Error, connection, transaction
@@ -18,15 +20,18 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from apps.core import live
-from apps.core.errors import EXPECTED, RefusedError
+from apps.core.errors import EXPECTED, BusyError, RefusedError
 from apps.core.models import Job
 
 log = logging.getLogger(__name__)
-MOST_TRIES, BEAT_SECONDS = 3, 0.3
+MOST_TRIES, MOST_WAITING, BEAT_SECONDS = 3, 20, 0.3
+KEEP_GUARDS: list[Callable[[Any, int], None]] = []  # each may refuse a user so many more bytes
 
 
 def start(user: Any, function: str, queue: str, **arguments: Any) -> Job:
     """`function` is the dotted name of one that takes a Working and these arguments, and returns a report."""
+    if not user.is_superuser and user.jobs.filter(state=Job.State.RUNNING).count() >= MOST_WAITING:
+        raise BusyError(f"You have {MOST_WAITING} jobs waiting. Try again when some have ended.")
     _queue(job := Job.objects.create(user=user, function=function, queue=queue, arguments=arguments))
     return job
 
@@ -57,6 +62,8 @@ class Working:
 
     def keep(self, path: Path) -> None:
         """For the user to download."""
+        for guard in KEEP_GUARDS:
+            guard(self.user, path.stat().st_size)
         with path.open("rb") as file:
             name = default_storage.save(f"exports/{self.job.id}{path.suffix}", File(file))
         self.kept = {"file": name, "file_name": path.name, "size": path.stat().st_size}
@@ -73,11 +80,23 @@ class Working:
         connection.close()
 
 
-def run(id: int) -> None:
+@transaction.atomic
+def _hold(id: int) -> Job | None:
+    """A job past its user's quota waits, and holds no worker."""
     free = Job.objects.filter(id=id, state=Job.State.RUNNING, is_held=False)
-    if not free.update(is_held=True, tries=F("tries") + 1, touched=timezone.now()):
+    user: Any = get_user_model().objects.select_for_update(no_key=True).filter(id__in=free.values("user")).first()
+    if not user or (
+        not user.is_superuser and user.jobs.filter(state=Job.State.RUNNING, is_held=True).count() >= user.most_jobs
+    ):
+        return None
+    is_won = free.update(is_held=True, tries=F("tries") + 1, touched=timezone.now())
+    return Job.objects.select_related("user").get(id=id) if is_won else None
+
+
+def run(id: int) -> None:
+    if not (job := _hold(id)):
         return
-    work = Working(job := Job.objects.select_related("user").get(id=id))
+    work = Working(job)
     threading.Thread(target=work.beat, name="job", daemon=True).start()
     try:
         report = import_string(job.function)(work, **job.arguments)
@@ -94,6 +113,10 @@ def run(id: int) -> None:
             )
     finally:
         work.over.set()
+    if not job.user.is_superuser and (
+        waiting := Job.objects.filter(user=job.user, state=Job.State.RUNNING, is_held=False).first()
+    ):
+        _queue(waiting)
 
 
 def resume() -> None:

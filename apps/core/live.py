@@ -8,7 +8,6 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, ParamSpec, TypeVar
-from urllib.parse import urlsplit
 
 import msgpack
 from channels.consumer import get_handler_name
@@ -16,7 +15,8 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
-from django.db import DatabaseError, models, transaction
+from django.contrib.auth import get_user_model
+from django.db import Error, models, transaction
 from django.http.request import split_domain_port, validate_host
 
 from apps.core import background
@@ -53,6 +53,11 @@ def tell(record: models.Model, news: dict[str, Any]) -> None:
     transaction.on_commit(partial(send_now, record, news))
 
 
+def recheck(record: models.Model) -> None:
+    """Once the transaction commits, close the sockets of those who may no longer see the record."""
+    transaction.on_commit(partial(_send, group_of(record), {"type": "recheck"}))
+
+
 def send_now(record: models.Model, news: dict[str, Any]) -> None:
     _send(group_of(record), {"type": "news", "data": msgpack.packb(news)})
 
@@ -64,9 +69,14 @@ def ask(record: models.Model, question: dict[str, Any], seconds: float = 1) -> d
         layer = get_channel_layer()
         channel = await layer.new_channel()
         await layer.group_send(group_of(record), question | {"reply_to": channel})
+        answer = None
         with suppress(TimeoutError):
-            return await asyncio.wait_for(layer.receive(channel), seconds)
-        return None
+            async with asyncio.timeout(seconds) as limit:
+                answer = await layer.receive(channel)
+                limit.reschedule(0)
+                while True:  # a layer frees a channel only when its reader is cancelled
+                    await layer.receive(channel)
+        return answer
 
     return _run(exchange()).result()
 
@@ -88,12 +98,18 @@ def use_this_loop() -> None:
     _loop = asyncio.get_running_loop()
 
 
-def _is_same_origin(scope: dict[str, Any]) -> bool:
-    headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-    host = headers.get("host", "")
-    return urlsplit(headers.get("origin", "")).netloc == host and validate_host(
+def is_same_origin(scope: dict[str, Any]) -> bool:
+    """Behind a proxy only the public address will do, scheme and all. Elsewhere the port settles the scheme."""
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    host, origin = headers.get("host", ""), headers.get("origin", "")
+    if settings.PUBLIC_URL.endswith(f"://{host}"):
+        return origin == settings.PUBLIC_URL
+    return origin in (f"http://{host}", f"https://{host}") and validate_host(
         split_domain_port(host)[0], settings.ALLOWED_HOSTS
     )
+
+
+_is_same_origin = is_same_origin  # TEMPORARY
 
 
 class Socket(AsyncWebsocketConsumer):
@@ -110,16 +126,31 @@ class Feed(Socket):
     _open: ClassVar[dict[Any, set["Feed"]]] = defaultdict(set)
     _watchers: ClassVar[dict[Any, asyncio.Task[None]]] = {}
 
+    async def __call__(self, *arguments: Any) -> None:
+        try:
+            await super().__call__(*arguments)
+        finally:
+            self._open[self.model].discard(self)
+
+    async def _revision(self) -> int | None:
+        rows = self.model.objects.visible_to(self.user).filter(id=self.id).values_list("revision", flat=True)
+        return await in_thread(rows.first)()
+
+    async def recheck(self, message: object = None) -> None:
+        if self.is_open and await self._revision() is None:
+            self._open[self.model].discard(self)
+            await self.close(REFUSED)
+
     async def connect(self) -> None:
         use_this_loop()
         self.user, self.number = self.scope["user"], -1
         self.id = self.scope["url_route"]["kwargs"].get("id", self.user.id)
-        if not self.user.is_authenticated or not _is_same_origin(self.scope):
+        if not self.user.is_authenticated or not is_same_origin(self.scope):
             return await self.close(REFUSED)
         self.groups = [*self.groups, _group(self.model, self.id)]
         await self.channel_layer.group_add(self.groups[-1], self.channel_name)
-        revisions = self.model.objects.visible_to(self.user).filter(id=self.id).values_list("revision", flat=True)
-        if (number := await in_thread(revisions.first)()) is None:
+        self.access = self.user.revision
+        if (number := await self._revision()) is None:
             return await self.close(REFUSED)
         await self.accept()
         self._open[self.model].add(self)
@@ -157,13 +188,21 @@ class Feed(Socket):
     async def _watch(cls, model: Any) -> None:
         """One query for all open sockets finds what other processes wrote, and any hint that was dropped."""
         while feeds := list(cls._open[model]):
-            rows = model.objects.filter(id__in={feed.id for feed in feeds}).values_list("id", "revision")
             try:
-                numbers: dict[int, int] = await in_thread(dict)(rows)
-            except DatabaseError as error:
+                numbers, access = await in_thread(_revisions)(model, feeds)
+                await asyncio.sleep(WATCH_SECONDS)  # for hints that are on their way
+                for feed in feeds:
+                    if feed.id not in numbers or access.get(feed.user.id) != feed.access:
+                        await feed.recheck()
+                        feed.access = access.get(feed.user.id)
+                    if numbers.get(feed.id, -1) > feed.number:
+                        await feed.hint({"number": numbers[feed.id]})
+            except Error as error:
                 log.warning("The database did not answer: %s", error)
-                numbers = {}
-            await asyncio.sleep(WATCH_SECONDS)
-            for feed in feeds:
-                if numbers.get(feed.id, -1) > feed.number:
-                    await feed.channel_layer.send(feed.channel_name, {"type": "hint", "number": numbers[feed.id]})
+                await asyncio.sleep(WATCH_SECONDS)
+
+
+def _revisions(model: Any, feeds: list[Feed]) -> list[dict[int, int]]:
+    """Those of the records, and those of their followers, which rise when they lose some access."""
+    asked = (model, {feed.id for feed in feeds}), (get_user_model(), {feed.user.id for feed in feeds})
+    return [dict(kind.objects.filter(id__in=ids).values_list("id", "revision")) for kind, ids in asked]

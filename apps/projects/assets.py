@@ -10,7 +10,9 @@ from typing import IO
 import numpy as np
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db.models import QuerySet
 
+from apps.accounts import quotas
 from apps.accounts.models import User
 from apps.core.errors import MissingError, RefusedError
 from apps.core.files import whole_file_name
@@ -36,10 +38,11 @@ def add(owner: User, name: str, content: IO[bytes], kind: str = "") -> Asset:
             if copy.write(piece) and copy.tell() > MAX_BYTES:
                 raise RefusedError(f"{name} is larger than {MAX_BYTES // 2**30} GB.")
         copy.flush()
+        if not owner.assets.filter(hash=(hash := digest.hexdigest())).exists():
+            quotas.check_storage(owner, copy.tell())
         kind = kind or ("bank" if Path(name).suffix.lower() in (".sf2", ".sf3") else "sound")
         facts = {"bank": _read_bank, "sound": _read_sound}.get(kind, lambda *_: {})(path, name)
         facts |= {"kind": kind, "size": path.stat().st_size}
-        hash = digest.hexdigest()
         if not _is_stored(hash):
             default_storage.delete(f"assets/{hash}")
             default_storage.save(f"assets/{hash}", File(copy))
@@ -79,6 +82,19 @@ def find(owner_id: int, hash: str, name: str = "That file") -> Asset:
     if asset := Asset.objects.filter(owner_id=owner_id, hash=hash).defer("peaks").first():
         return asset
     raise MissingError(f"{name} has not been added to this project.")
+
+
+def give(asset: Asset, user: User) -> Asset:
+    """The stored file is not copied."""
+    facts = {name: getattr(asset, name) for name in ("name", "kind", "size", "seconds", "peaks", "presets")}
+    return Asset.objects.get_or_create(owner=user, hash=asset.hash, defaults=facts)[0]
+
+
+def unused() -> QuerySet[Asset]:
+    """Banks stay, as they are on offer in the list of sounds."""
+    return Asset.objects.filter(**{each.name: None for each in Asset._meta.related_objects}, used_in=None).exclude(
+        kind="bank"
+    )
 
 
 def pieces(hash: str, start: int = 0) -> Iterator[bytes]:

@@ -74,6 +74,7 @@ def view(source: Source, candidate: Candidate) -> Song:
 def extend(candidate: Candidate, author: Author, edits: Sequence[Edit], dry_run: bool = False) -> Outcome:
     """The write path, with its checks, ending in the candidate instead of the song."""
     project = store.lock(candidate.project)
+    project.check_editor(author.user)
     source = store.StoredSong(project)
     song = view(source, candidate)
     answer = writing.apply_edits(song, edits)

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from apps.accounts import quotas
 from apps.music.edits.base import Edit
+from apps.music.edits.head import UpdateSong
 from apps.music.formats import Read
 from apps.music.patch import Patch
 from apps.music.replay import replay
 from apps.music.song import Counters, Song
-from apps.projects import assets, mending
-from apps.projects.models import Project
+from apps.projects import assets, mending, store
+from apps.projects.models import Asset, Project
 from apps.projects.writing import Author, commit
 
 BATCH_ROWS = 100_000  # in one transaction, so that other writers never wait long
@@ -44,6 +46,18 @@ def create(author: Author, song: Song) -> Project:
         raise
     Project.objects.filter(id=project.id).update(ready=True)
     return Project.objects.open(author.user, project.id)
+
+
+def duplicate(author: Author, project: Project, title: str | None) -> Project:
+    """The copy is its maker's, and so are the files that it plays."""
+    song = store.load(project)[0]
+    UpdateSong(title=title).apply(song)
+    needed = Asset.objects.filter(owner_id=project.owner_id, hash__in=[file.hash for file in song.needs])
+    new = list(needed.exclude(hash__in=author.user.assets.values("hash")))
+    quotas.check_storage(author.user, sum(asset.size for asset in new))
+    for asset in new:
+        assets.give(asset, author.user)
+    return create(author, song)
 
 
 def _batches(whole: Patch) -> Iterator[Patch]:

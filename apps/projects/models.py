@@ -5,17 +5,28 @@ from typing import ClassVar
 from django.db import models
 
 from apps.accounts.models import User
-from apps.core.errors import MissingError
+from apps.core.errors import ForbiddenError, MissingError
+
+
+class ProjectRole(models.TextChoices):
+    OWNER = "owner"
+    EDITOR = "editor"
+    VIEWER = "viewer"
 
 
 class Projects(models.Manager["Project"]):
     def visible_to(self, user: User, deleted: bool = False) -> models.QuerySet["Project"]:
-        return self.filter(owner=user, ready=True, deleted=deleted).defer("head")
+        """Only its owner sees a deleted one."""
+        own = models.Q(owner=user)
+        shared = models.Q(id__in=Share.objects.filter(user=user).values("project"))
+        return self.filter(own if deleted else own | shared, ready=True, deleted=deleted).defer("head")
 
-    def open(self, user: User, id: int, deleted: bool = False) -> "Project":
-        if project := self.visible_to(user, deleted).filter(id=id).first():
-            return project
-        raise MissingError("That project does not exist, or is not yours.")
+    def open(self, user: User, id: int, deleted: bool = False, to_edit: bool = False) -> "Project":
+        if not (project := self.visible_to(user, deleted).filter(id=id).first()):
+            raise MissingError("That project does not exist, or is not yours.")
+        if to_edit:
+            project.check_editor(user)
+        return project
 
 
 class Project(models.Model):
@@ -32,6 +43,28 @@ class Project(models.Model):
 
     class Meta:
         ordering = ["-updated"]
+
+    def role_of(self, user: User) -> str | None:
+        if self.owner_id == user.id:
+            return ProjectRole.OWNER
+        return self.shares.filter(user=user).values_list("role", flat=True).first()
+
+    def check_editor(self, user: User) -> None:
+        if self.role_of(user) not in (ProjectRole.OWNER, ProjectRole.EDITOR):
+            raise ForbiddenError("You can view this project, but not change it. Duplicate it, or ask its owner.")
+
+    def check_owner(self, user: User) -> None:
+        if self.owner_id != user.id:
+            raise ForbiddenError("Only the project's owner can do that.")
+
+
+class Share(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="shares", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="shares")
+    role = models.CharField(max_length=8, choices=ProjectRole)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_share_per_user")]
 
 
 class Stored(models.Model):
@@ -149,6 +182,7 @@ class Asset(models.Model):
     seconds = models.FloatField(null=True)  # a sound's
     peaks = models.BinaryField(default=b"")
     presets = models.JSONField(default=list)  # a bank's: bank number, program and name
+    used_in = models.ManyToManyField(Project, related_name="assets")  # ever, for an undo may bring it back
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["owner", "hash"], name="one_asset_per_hash")]

@@ -8,6 +8,7 @@ from uuid import uuid4
 from django.db import transaction
 from pydantic import ValidationError
 
+from apps.accounts import quotas
 from apps.accounts.models import User
 from apps.core import live
 from apps.core.errors import RefusedError, describe_invalid
@@ -18,6 +19,7 @@ from apps.projects import assets, guards, soundness, store
 from apps.projects.guards import Scope
 from apps.projects.models import Change, Project, Step
 
+UNWEIGHED_BYTES, UNWEIGHED_EDITS = 2**16, 256  # small edits meet the quota only now and then, as adding it up is slow
 Work = tuple[str, Callable[[], Step]]  # an answer, and how to get the step that the change belongs to
 
 
@@ -69,6 +71,7 @@ def transact(
     """`work` changes an overlay on the locked project."""
     with transaction.atomic():
         project = store.lock(project)
+        project.check_editor(author.user)
         if done := project.changes.filter(key=author.key).first():
             return Outcome(done.number, done.answer, Patch.unpack(done.patch), done.step_id)
         source = store.StoredSong(project)
@@ -78,8 +81,11 @@ def transact(
         check(project, author, Song(source), song, patch)
         if dry_run or (not patch and kind == Change.Kind.EDIT):
             return Outcome(project.revision, answer, patch)
+        packed = patch.pack()
+        if kind == Change.Kind.EDIT and (len(packed) > UNWEIGHED_BYTES or project.revision % UNWEIGHED_EDITS == 0):
+            quotas.check_storage(project.owner, len(packed))
         store.save(project, song, patch)
-        step, packed = find_step(), patch.pack()
+        step = find_step()
         step.moved_at, step.track_ids = project.revision, sorted(patch.track_ids.union(step.track_ids))
         step.save()
         Change.objects.create(
@@ -102,7 +108,7 @@ def transact(
 
 def check(project: Project, author: Author, before: Song, after: Song, patch: Patch) -> None:
     for file in soundness.check(after, patch):
-        assets.find(project.owner_id, file.hash, file.name)
+        assets.find(project.owner_id, file.hash, file.name).used_in.add(project)
     if project.ready:
         guards.check_frozen(before, after, patch)
     if author.agent:

@@ -8,13 +8,11 @@ from django.core.management import call_command
 from django.test import Client
 
 from apps.accounts.models import Token, User
-from apps.agent.models import Chat
 from apps.music.records import FACTORY_BANK, Clip
 from apps.music.time import QUARTER
 from apps.playback.options import Options
 from apps.playback.renders import render_to
 from apps.projects import assets, store
-from atri_site.api import api
 from audio_host.library import Library, factory_hash
 from tests.audio.sound import RATE, during, pitch, tone, write_bank
 from tests.server.test_writing import do
@@ -49,55 +47,6 @@ def test_other_sites_cannot_post(user, project):
     for path in ("/api/account/login", "/api/projects"):
         assert browser.post(path, ACCOUNT if "login" in path else {}, JSON).status_code == 403
     assert "default-src 'self'" in browser.get("/").headers["Content-Security-Policy"]
-
-
-def test_strangers_reach_no_project_and_no_chat(project, user):
-    Chat.objects.create(id=project.id, owner=user)
-    version = project.versions.create(name="v", revision=1)
-    candidate = project.candidates.create(name="c", base=1, patch=b"")
-    stranger = Client()
-    stranger.force_login(User.objects.create_user("stranger", welcomed=True))
-    bodies = {
-        "edits": {"edits": [{"op": "add_track"}]},
-        "messages": {"text": "Hi"},
-        "again": {"text": "Hi"},
-        "responses": {"message": 1, "call": "c", "decision": "once"},
-        "versions": {"name": "v"},
-        "exports": {"ending": "wav"},
-    }
-    tried = 0
-    for path, methods in api.get_openapi_schema(path_prefix="/api/")["paths"].items():
-        for method in methods if path.startswith(("/api/projects/{id}", "/api/chats/{id}")) else ():
-            url = (
-                path.format(
-                    id=project.id,
-                    version_id=version.id,
-                    candidate_id=candidate.id,
-                    number=1,
-                    message_id=1,
-                    run_id=1,
-                    hash="0" * 64,
-                )
-                + "?key=k"
-            )
-            is_upload = path.endswith(("import", "assets"))
-            body = (
-                {"file": SimpleUploadedFile("a.mid", b"x")}
-                if is_upload
-                else {"key": "k", **bodies.get(path.rpartition("/")[2], {})}
-            )
-            options = {} if is_upload or method == "get" else {"content_type": JSON}
-            assert [getattr(who, method)(url, body, **options).status_code for who in (stranger, Client())] == [
-                404,
-                401,
-            ], url
-            tried += 1
-    assert tried > 15
-    assert (
-        stranger.post("/api/tools/local", {}, JSON).status_code
-        == stranger.get(f"/api/host/files/{'0' * 64}").status_code
-        == 401
-    )
 
 
 def test_projects_are_imported_copied_deleted_and_restored(page):

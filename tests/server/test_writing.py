@@ -74,6 +74,7 @@ def test_a_group_is_one_step_and_its_undo_keeps_later_edits_by_others(project, u
             {"op": "update_track", "track_id": 1, "gain": -len(text)},
         ).step_id
     other = User.objects.create_user("other")
+    project.shares.create(user=User.objects.last(), role="editor")
     do(project, other, score("2: B4"), {"op": "update_track", "track_id": 1, "name": "Lead"})
     assert history.undo(project, Author(user)).step_id == step
     assert pitches(project) == [60, 62, 64, 65, 71]

@@ -16,6 +16,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(db_index=True, max_length=150)),
+                ("address", models.CharField(db_index=True, max_length=100)),
+                ("made", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -65,6 +74,15 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, editable=False, help_text="Has been given the demo song"),
                 ),
                 ("revision", models.PositiveIntegerField(default=0, editable=False)),
+                ("storage_mb", models.PositiveIntegerField(default=10000)),
+                (
+                    "most_runs",
+                    models.PositiveSmallIntegerField(default=6, help_text="Turns and subagents at work at once"),
+                ),
+                (
+                    "most_jobs",
+                    models.PositiveSmallIntegerField(default=2, help_text="Renders and other jobs at work at once"),
+                ),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -98,6 +116,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Login",
+            fields=[
+                (
+                    "session_key",
+                    models.CharField(max_length=40, primary_key=True, serialize=False, verbose_name="session key"),
+                ),
+                ("session_data", models.TextField(verbose_name="session data")),
+                ("expire_date", models.DateTimeField(db_index=True, verbose_name="expire date")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="logins",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "session",
+                "verbose_name_plural": "sessions",
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Token",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -105,9 +148,10 @@ class Migration(migrations.Migration):
                     "kind",
                     models.CharField(
                         choices=[
-                            ("setup", "The one-time link that makes the owner's account"),
+                            ("setup", "A one-time link to choose a name and a password"),
+                            ("pairing", "A QR code that signs one device in"),
                             ("local", "Commands run on the server's machine"),
-                            ("host", "The server's own audio host"),
+                            ("host", "The installation's own audio hosts"),
                             ("paired", "An audio host on the user's computer"),
                             ("personal", "An MCP client that the user has connected"),
                         ],
@@ -118,6 +162,8 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(blank=True, max_length=200)),
                 ("state", models.JSONField(default=dict, help_text="What its client has open and has read")),
                 ("created", models.DateTimeField(auto_now_add=True)),
+                ("expires", models.DateTimeField(null=True)),
+                ("connected", models.DateTimeField(help_text="When it was last seen to hold a socket open", null=True)),
                 (
                     "user",
                     models.ForeignKey(

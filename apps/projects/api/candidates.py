@@ -29,7 +29,7 @@ class Adoption(Schema):
 
 
 def _find(request: Request, id: int, candidate_id: int) -> Candidate:
-    if found := Project.objects.open(request.auth, id).candidates.filter(id=candidate_id).first():
+    if found := Project.objects.open(request.auth, id, to_edit=True).candidates.filter(id=candidate_id).first():
         return found
     raise MissingError("That candidate does not exist.")
 

@@ -70,7 +70,9 @@ def undo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
 @router.post("/{int:id}/changes/{int:number}/undo", response=Result)
 def undo_change(request: Request, id: int, number: int, body: StepRequest) -> writing.Outcome:
     """Take back one edit of an agent's turn, and keep the rest."""
-    return history.undo_change(Project.objects.open(request.auth, id), Author(request.auth, key=body.key), number)
+    return history.undo_change(
+        Project.objects.open(request.auth, id, to_edit=True), Author(request.auth, key=body.key), number
+    )
 
 
 @router.post("/{int:id}/redo", response=Result)
@@ -81,7 +83,7 @@ def redo(request: Request, id: int, body: StepRequest) -> writing.Outcome:
 @router.post("/{int:id}/import", response=Result)
 def import_tracks(request: Request, id: int, file: File[UploadedFile], key: Key, start: Tick = 0) -> writing.Outcome:
     """Add the tracks of a MIDI file, from a tick on. The answer names anything that was left out."""
-    project = Project.objects.open(request.auth, id)
+    project = Project.objects.open(request.auth, id, to_edit=True)
     other, remarks = formats.read_notes(file.name or "", file)
     outcome = writing.commit(project, Author(request.auth, key=key), [AddTracksOf(other=other, start=start)])
     return replace(outcome, answer=" ".join(remarks))

@@ -60,12 +60,12 @@ def history(request: Request, id: int, limit: Annotated[int, Field(ge=1, le=10_0
 
 @router.post("/{int:id}/versions", response=VersionOut)
 def name_version(request: Request, id: int, new: NewVersion) -> Version:
-    project = Project.objects.open(request.auth, id)
+    project = Project.objects.open(request.auth, id, to_edit=True)
     return project.versions.create(name=new.name, revision=project.revision)
 
 
 @router.post("/{int:id}/versions/{int:version_id}/restore", response=Result)
 def restore_version(request: Request, id: int, version_id: int, body: StepRequest) -> writing.Outcome:
-    if not (version := Project.objects.open(request.auth, id).versions.filter(id=version_id).first()):
+    if not (version := Project.objects.open(request.auth, id, to_edit=True).versions.filter(id=version_id).first()):
         raise MissingError("That version does not exist.")
     return versions.restore(version, writing.Author(request.auth, key=body.key))

@@ -5,11 +5,10 @@ from pydantic import BaseModel
 
 from apps.accounts.auth import Request
 from apps.music import formats, records
-from apps.music.edits.head import UpdateSong
 from apps.music.records import Name
 from apps.music.song import Song
-from apps.projects import creation, store
-from apps.projects.models import Project
+from apps.projects import assets, creation, sharing, store
+from apps.projects.models import Project, ProjectRole
 from apps.projects.writing import Author
 
 router = Router()
@@ -20,6 +19,11 @@ class ProjectOut(Schema):
     title: str
     revision: int
     updated: datetime
+
+
+class ListedProject(ProjectOut):
+    owner: str
+    role: ProjectRole
 
 
 class Imported(Schema):
@@ -40,9 +44,13 @@ class Structure(BaseModel):
     automation: list[records.Automation]
 
 
-@router.get("", response=list[ProjectOut])
-def list_projects(request: Request, deleted: bool = False) -> list[Project]:
-    return list(Project.objects.visible_to(request.auth, deleted))
+@router.get("", response=list[ListedProject])
+def list_projects(request: Request, deleted: bool = False) -> list[dict[str, object]]:
+    roles = dict(request.auth.shares.values_list("project", "role"))
+    found = Project.objects.visible_to(request.auth, deleted).select_related("owner")
+    return [
+        vars(each) | {"owner": each.owner.username, "role": roles.get(each.id, ProjectRole.OWNER)} for each in found
+    ]
 
 
 @router.post("", response=ProjectOut)
@@ -67,15 +75,22 @@ def structure(request: Request, id: int) -> Structure:
 
 @router.post("/{int:id}/duplicate", response=ProjectOut)
 def duplicate_project(request: Request, id: int, new: NewProject) -> Project:
-    song, _ = store.load(Project.objects.open(request.auth, id))
-    UpdateSong(title=new.title).apply(song)
-    return creation.create(Author(request.auth), song)
+    return creation.duplicate(Author(request.auth), Project.objects.open(request.auth, id), new.title)
 
 
 @router.delete("/{int:id}", response={204: None})
 def delete_project(request: Request, id: int) -> None:
     """It can be restored."""
-    Project.objects.filter(id=Project.objects.open(request.auth, id).id).update(deleted=True)
+    sharing.discard(Project.objects.open(request.auth, id), request.auth)
+
+
+@router.delete("/{int:id}/remains", response={204: None})
+def purge_project(request: Request, id: int) -> None:
+    """Delete a deleted project for good, and the sound files that only it used."""
+    project = Project.objects.open(request.auth, id, deleted=True)
+    used = list(project.assets.values_list("id", flat=True))
+    project.delete()
+    assets.unused().filter(id__in=used).delete()
 
 
 @router.post("/{int:id}/restore", response={204: None})

@@ -162,32 +162,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Asset",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("hash", models.CharField(max_length=64)),
-                ("name", models.CharField(max_length=200)),
-                ("kind", models.CharField(default="sound", max_length=8)),
-                ("size", models.PositiveBigIntegerField(default=0)),
-                ("created", models.DateTimeField(auto_now=True)),
-                ("seconds", models.FloatField(null=True)),
-                ("peaks", models.BinaryField(default=b"")),
-                ("presets", models.JSONField(default=list)),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assets",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("owner", "hash"), name="one_asset_per_hash")],
-            },
-        ),
-        migrations.CreateModel(
             name="Device",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -285,6 +259,63 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(fields=("project", "number"), name="one_automation_per_number")
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Asset",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("hash", models.CharField(max_length=64)),
+                ("name", models.CharField(max_length=200)),
+                ("kind", models.CharField(default="sound", max_length=8)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("created", models.DateTimeField(auto_now=True)),
+                ("seconds", models.FloatField(null=True)),
+                ("peaks", models.BinaryField(default=b"")),
+                ("presets", models.JSONField(default=list)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assets",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("used_in", models.ManyToManyField(related_name="assets", to="projects.project")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("owner", "hash"), name="one_asset_per_hash")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Share",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("owner", "Owner"), ("editor", "Editor"), ("viewer", "Viewer")], max_length=8
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shares",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="shares", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("project", "user"), name="one_share_per_user")],
             },
         ),
         migrations.AddIndex(

@@ -16,7 +16,7 @@ MOST = 24
 def candidate(call: Call, action: Literal["start", "finish", "list", "discard"], name: Name | None = None) -> str:
     """Offer alternatives that leave the song untouched. After start, the music tools read and write that candidate, until
     the next start or finish. Starting a known name reopens it. The user compares them and adopts one; you cannot."""
-    project, name = current(call), (name or "").strip()
+    project, name = current(call, to_edit=action in ("start", "discard")), (name or "").strip()
     named = project.candidates.filter(name=name)
     if action == "list":
         return (

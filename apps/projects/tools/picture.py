@@ -5,7 +5,7 @@ from apps.core.tooling import Call
 from apps.music.song import Song
 from apps.music.summary import few, overview
 from apps.projects import history, store
-from apps.projects.models import Project, Step
+from apps.projects.models import Project, ProjectRole, Step
 from apps.projects.tools.session import current, last_seen, saw
 from apps.projects.writing import Author
 
@@ -16,12 +16,15 @@ MOST = 6000  # characters about the song
 def picture(call: Call) -> str:
     if not Project.objects.visible_to(call.user).exists():
         return "The user has no project yet."
+    if "project" in call.state and not Project.objects.visible_to(call.user).filter(id=call.state["project"]).exists():
+        return "The project of this chat is gone, or is no longer shared with the user. Open another."
     since, project = last_seen(call), current(call)
     if not call.state.get("steering"):
         call.state["candidate"] = None
         saw(call, project.revision)
     song = store.load(project)[0]
     lines = [overview(song)[:MOST], *_place(call, song)]
+    lines += ["The user may view this project, but not change it."] * (project.role_of(call.user) == ProjectRole.VIEWER)
     if since is not None:
         changes = project.changes.filter(number__gt=since, agent="").select_related("step").order_by("number")
         done = [

@@ -12,7 +12,7 @@ from apps.music.records import Name, Prose
 from apps.music.song import Song
 from apps.music.summary import describe_head, few, overview
 from apps.music.time import Bpm, parse_meter
-from apps.projects import creation, exports, history, store, versions
+from apps.projects import creation, exports, history, sharing, store, versions
 from apps.projects.models import Project
 from apps.projects.tools.session import author_of, commit, current, make_current, read
 from apps.workspace import paths
@@ -88,12 +88,10 @@ def project(
             raise RefusedError(
                 "The user has confined this turn or locked a track, so only they can delete that project."
             )
-        Project.objects.filter(id=gone.id).update(deleted=True)
+        sharing.discard(gone, call.user)
         return f'Deleted "{gone.title}". The user can restore it on the Projects page.'
     if action == "duplicate":
-        song = store.load(current(call))[0]
-        UpdateSong(title=title).apply(song)
-        return _enter(call, creation.create(author_of(call), song), [])
+        return _enter(call, creation.duplicate(author_of(call), current(call), title), [])
     if action == "open":
         return _enter(call, _find(call, title), [])
     if action == "create":
@@ -112,7 +110,7 @@ def project(
 
 
 def _version(call: Call, saves: bool, name: str) -> str:
-    project = current(call)
+    project = current(call, to_edit=True)
     if saves and name:
         project.versions.create(name=name, revision=project.revision)
         return f'Saved the version "{name}".'

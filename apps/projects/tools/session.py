@@ -19,14 +19,14 @@ TrackId = Annotated[int, Field(gt=-(10**6), lt=10**6)]
 Place = Annotated[str, Field(max_length=30)]  # "9" or "9:2.5"
 
 
-def current(call: Call) -> Project:
-    """Until one is opened, the project that was edited last."""
-    if "project" in call.state:
-        return Project.objects.open(call.user, call.state["project"])
-    if not (project := Project.objects.visible_to(call.user).first()):
-        raise MissingError('There is no project yet. Call project with action "create".')
-    make_current(call, project)
-    return project
+def current(call: Call, to_edit: bool = False) -> Project:
+    """Until one is opened, the user's own that was edited last, or else a shared one."""
+    if "project" not in call.state:
+        visible = Project.objects.visible_to(call.user)
+        if not (project := visible.filter(owner=call.user).first() or visible.first()):
+            raise MissingError('There is no project yet. Call project with action "create".')
+        make_current(call, project)
+    return Project.objects.open(call.user, call.state["project"], to_edit=to_edit)
 
 
 def make_current(call: Call, project: Project) -> None:

@@ -146,7 +146,7 @@ def clips(
 
 def _audio(call: Call, path: str) -> Audio:
     with (source := paths.existing(call, path)).open("rb") as file:
-        asset = assets.add(current(call).owner, source.name, file)
+        asset = assets.add(current(call, to_edit=True).owner, source.name, file)
     if asset.seconds is None:
         raise RefusedError(f"{asset.name} is a sound bank, not a sound file.")
     return Audio(file=Asset(hash=asset.hash, name=asset.name), seconds=asset.seconds)

@@ -1,25 +1,42 @@
 <script setup lang="ts">
 import { reactive, ref } from "vue"
-import { api, data } from "@/api/client"
+import { api, data, type Refusal, type Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import logo from "@/ui/logo.svg"
 import { account } from "./account"
 import AccountMenu from "./AccountMenu.vue"
+import "./words"
 
-const token = location.hash.slice(1)
-const isSetup = account.value?.needs_setup
+const hash = location.hash.slice(1)
+const token = location.pathname === "/setup" ? hash : ""
+const isFirst = account.value?.needs_setup
+const isSetup = ref(isFirst || !!token)
+const isPairing = ref(hash.startsWith("pair="))
 const form = reactive({ username: "", password: "" })
 const error = ref("")
 
-async function submit() {
-  const call = isSetup
-    ? api.POST("/api/account/setup", { body: { ...form, token } })
-    : api.POST("/api/account/login", { body: form })
-  await data(call).then(
-    (signedIn) => (account.value = signedIn),
-    (failure: Error) => (error.value = failure.message),
+async function enter(call: Promise<Schemas["Account"]>) {
+  try {
+    account.value = await call
+  } catch (failure) {
+    error.value = (failure as Error).message
+    if (!isFirst && (failure as Refusal).status === 403) isSetup.value = isPairing.value = false
+  }
+}
+
+const submit = () =>
+  enter(
+    data(
+      isSetup.value
+        ? api.POST("/api/account/setup", { body: { ...form, token } })
+        : api.POST("/api/account/login", { body: form }),
+    ),
   )
+
+if (isPairing.value) {
+  history.replaceState(null, "", location.pathname)
+  enter(data(api.POST("/api/account/pair", { body: { token: hash.slice("pair=".length) } })))
 }
 </script>
 
@@ -29,7 +46,8 @@ async function submit() {
     <form @submit.prevent="submit">
       <img :src="logo" alt="" width="44" height="44" />
       <h1>{{ t(isSetup ? "account.welcome" : "account.signIn") }}</h1>
-      <p v-if="isSetup" class="dim">{{ t(token ? "account.setupHint" : "account.needsLink") }}</p>
+      <p v-if="isFirst" class="dim">{{ t(token ? "account.setupHint" : "account.needsLink") }}</p>
+      <p v-else-if="isSetup || isPairing" class="dim">{{ t(isSetup ? "logins.invited" : "logins.pairing") }}</p>
       <template v-if="token || !isSetup">
         <label>
           {{ t("account.name") }}

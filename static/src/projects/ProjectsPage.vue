@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Ellipsis, Plus, Upload } from "@lucide/vue"
 import { computed, onUnmounted, ref } from "vue"
+import { account } from "@/account/account"
 import { api, data, newKey, upload, type Schemas } from "@/api/client"
 import { t, when } from "@/i18n"
 import { go } from "@/route"
@@ -10,12 +11,15 @@ import PageFrame from "@/ui/PageFrame.vue"
 import { ask, pickFile } from "@/ui/prompt"
 import ModalDialog from "@/ui/ModalDialog.vue"
 import ReportLines from "@/ui/ReportLines.vue"
+import ShareDialog from "./ShareDialog.vue"
+import "./words"
 
-type Project = Schemas["ProjectOut"]
+type Project = Schemas["ListedProject"]
 
 const projects = ref<Project[]>()
 const deleted = ref<Project[]>([])
 const imported = ref<Schemas["Imported"]>()
+const shared = ref<number>()
 const search = ref("")
 const found = computed(() =>
   projects.value?.filter(({ title }) => title.toLowerCase().includes(search.value.toLowerCase())),
@@ -53,15 +57,26 @@ async function rename(project: Project) {
 function more(event: MouseEvent, project: Project) {
   const body = { title: t("projects.copyOf", { title: project.title.slice(0, 180) }) }
   openMenu(event, [
-    { label: t("action.rename"), run: () => rename(project) },
+    { label: t("sharing.share"), run: () => (shared.value = project.id) },
+    project.role !== "viewer" && { label: t("action.rename"), run: () => rename(project) },
     {
       label: t("command.duplicate"),
       run: () => data(api.POST("/api/projects/{id}/duplicate", { ...at(project), body })).then(load),
     },
-    { label: t("command.remove"), run: () => data(api.DELETE("/api/projects/{id}", at(project))).then(load) },
+    project.role === "owner"
+      ? { label: t("command.remove"), run: () => data(api.DELETE("/api/projects/{id}", at(project))).then(load) }
+      : { label: t("sharing.leave"), run: () => confirm(t("sharing.sureLeave", project)) && leave(project) },
   ])
 }
 
+async function leave(project: Project) {
+  const { people } = await data(api.GET("/api/projects/{id}/shares", at(project)))
+  const path = { id: project.id, member_id: people.find(({ username }) => username === account.value?.username)!.id }
+  await data(api.DELETE("/api/projects/{id}/shares/{member_id}", { params: { path } })).then(load)
+}
+
+const purge = (project: Project) =>
+  confirm(t("sharing.surePurge", project)) && data(api.DELETE("/api/projects/{id}/remains", at(project))).then(load)
 const restore = (project: Project) => data(api.POST("/api/projects/{id}/restore", at(project))).then(load)
 
 load()
@@ -91,8 +106,12 @@ onUnmounted(() => clearInterval(timer))
         <li v-for="project in found" :key="project.id" class="row" @contextmenu="more($event, project)">
           <a class="grow" :href="`/studio/${project.id}`" @click.exact.prevent="go(`/studio/${project.id}`)">
             <h2 class="clipped">{{ project.title }}</h2>
-            <span class="dim">{{ when(project.updated) }}</span>
+            <span class="dim"
+              >{{ when(project.updated)
+              }}<template v-if="project.role !== 'owner'"> · {{ t("sharing.from", project) }}</template></span
+            >
           </a>
+          <span v-if="project.role !== 'owner'" class="badge">{{ t(`sharing.${project.role}`) }}</span>
           <IconButton
             :icon="Ellipsis"
             :label="t('action.moreFor', { name: project.title })"
@@ -106,11 +125,13 @@ onUnmounted(() => clearInterval(timer))
         <ul class="plain">
           <li v-for="project in deleted" :key="project.id" class="row">
             <span class="grow clipped gone">{{ project.title }}</span>
+            <button @click="purge(project)">{{ t("sharing.purge") }}</button>
             <button class="filled" @click="restore(project)">{{ t("action.restore") }}</button>
           </li>
         </ul>
       </details>
     </main>
+    <ShareDialog v-if="shared" :id="shared" @close="shared = undefined" />
     <ModalDialog v-if="imported" :title="t('projects.imported', imported.project)" @close="imported = undefined">
       <ReportLines :lines="imported.remarks" />
       <button class="primary" @click="go(`/studio/${imported.project.id}`)">{{ t("projects.open") }}</button>

@@ -1,8 +1,10 @@
 import { decode } from "@msgpack/msgpack"
 import { ref } from "vue"
-import { api, data, insist, newKey, type Schemas } from "@/api/client"
+import { api, data, insist, newKey, Refusal, type Schemas } from "@/api/client"
 import { Follower } from "@/api/follower"
 import { connect } from "@/api/socket"
+import { Presence, type Seat } from "@/projects/presence"
+import { go } from "@/route"
 import { toast } from "@/ui/toasts"
 import { Song, type Patch } from "./song"
 import type { Edit } from "./types"
@@ -24,26 +26,49 @@ export class Editor {
   readonly unsent = ref(0)
   /** Raised when something beside the song has changed, such as its candidates. */
   readonly news = ref(0)
+  readonly role = ref<Schemas["ProjectRole"]>()
+  readonly presence = new Presence(() => this.socket.send({ type: "here" }))
   readonly params: { path: { id: number } }
   readonly loaded: Promise<void>
   private follower = new Follower<Hint>(this)
   private patches = new Map<number, Patch>()
   private queue: Promise<unknown> = Promise.resolve()
   private waiting?: { group: string; edits: Edit[]; done: Promise<Patch | undefined> }
-  private socket
+  private socket: ReturnType<typeof connect>
 
   constructor(readonly id: number) {
     this.params = { path: { id } }
     this.loaded = this.follower.reach(1)
-    this.socket = connect<Hint | { type: string }>(
+    this.socket = connect<Hint | Seat | { type: "shares" | "candidates" }>(
       `/ws/projects/${id}`,
-      (hint) => ("number" in hint ? this.follower.hear(hint) : this.news.value++),
-      (isUp) => (this.isOnline.value = isUp),
+      (hint) => {
+        if ("number" in hint) this.follower.hear(hint)
+        else if (hint.type === "presence") this.presence.hear(hint)
+        else if (hint.type === "shares") this.readRole()
+        else this.news.value++
+      },
+      (isUp) => {
+        this.isOnline.value = isUp
+        this.presence.restart()
+        this.readRole()
+      },
     )
+  }
+
+  /** Leaves the Studio if the project has been taken away. */
+  private async readRole() {
+    try {
+      this.role.value = (await data(api.GET("/api/projects/{id}/shares", { params: this.params }))).role
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === 404)) return
+      toast(error)
+      go("/projects", true)
+    }
   }
 
   close() {
     this.socket.close()
+    this.presence.close()
   }
 
   get number() {

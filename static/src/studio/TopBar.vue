@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { CircleHelp, Download, History, LayoutDashboard, MessageSquare, Redo2, Undo2 } from "@lucide/vue"
+import { CircleHelp, Download, History, LayoutDashboard, MessageSquare, Redo2, Undo2, Users } from "@lucide/vue"
 import { computed, defineAsyncComponent, ref, watchEffect } from "vue"
 import AccountMenu from "@/account/AccountMenu.vue"
 import { t } from "@/i18n"
+import PresentPeople from "@/projects/PresentPeople.vue"
 import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import logo from "@/ui/logo.svg"
@@ -11,7 +12,8 @@ import { useStudio } from "./studio"
 import TransportBar from "./TransportBar.vue"
 
 const ExportDialog = defineAsyncComponent(() => import("./ExportDialog.vue"))
-const isExporting = ref(false)
+const ShareDialog = defineAsyncComponent(() => import("@/projects/ShareDialog.vue"))
+const [isExporting, isSharing] = [ref(false), ref(false)]
 const { song, editor, player, prefs, pane, showsKeys } = useStudio()
 const SIDES = { history: History, chat: MessageSquare }
 
@@ -49,8 +51,13 @@ watchEffect(() => (document.title = `${song.head.title} · ATRI`))
           <span class="clipped">{{ song.head.title }}</span>
         </button>
       </h1>
-      <IconButton :icon="Undo2" :label="t('command.undo')" keys="Ctrl+Z" @click="editor.undo()" />
-      <IconButton :icon="Redo2" :label="t('command.redo')" keys="Ctrl+Y" @click="editor.redo()" />
+      <span v-if="editor.role.value === 'viewer'" class="badge warn" role="note" :title="t('sharing.viewing')">{{
+        t("sharing.viewOnly")
+      }}</span>
+      <template v-else>
+        <IconButton :icon="Undo2" :label="t('command.undo')" keys="Ctrl+Z" @click="editor.undo()" />
+        <IconButton :icon="Redo2" :label="t('command.redo')" keys="Ctrl+Y" @click="editor.redo()" />
+      </template>
     </div>
     <TransportBar class="transport" />
     <div class="row end last">
@@ -61,6 +68,9 @@ watchEffect(() => (document.title = `${song.head.title} · ATRI`))
         :aria-label="status.text"
         :title="status.text"
       />
+      <PresentPeople :names="editor.presence.names.value" />
+      <IconButton :icon="Users" :label="t('sharing.share')" class="wide" @click="isSharing = true" />
+      <ShareDialog v-if="isSharing" :id="editor.id" @close="isSharing = false" />
       <IconButton :icon="LayoutDashboard" :label="t('page.board')" class="wide" @click="go(`/board/${editor.id}`)" />
       <IconButton :icon="Download" :label="t('projects.export')" @click="isExporting = true" />
       <ExportDialog v-if="isExporting" @close="isExporting = false" />

@@ -1,0 +1,19 @@
+"""Django's session engine, on rows that know their user, so that logins can be listed and ended."""
+
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends import db
+
+
+class SessionStore(db.SessionStore):
+    @classmethod
+    def get_model_class(cls) -> Any:
+        from apps.accounts.models import Login
+
+        return Login
+
+    def create_model_instance(self, data: dict[str, Any]) -> Any:
+        login: Any = super().create_model_instance(data)
+        login.user_id = data.get(SESSION_KEY)
+        return login
