@@ -11,6 +11,7 @@ from apps.playback import exporting
 from apps.playback.options import Options
 from apps.projects.mending import mend
 from audio_host.library import Library
+from audio_host.plugins import scanning
 from audio_host.renderer import Renderer
 from audio_host.soundfont.file import FACTORY
 
@@ -21,6 +22,7 @@ def convert(
     with_files: bool,
     soundfont: Path | None = None,
     bars: tuple[int, int] | None = None,
+    with_plugins: bool = False,
     **options: Any,
 ) -> None:
     with (
@@ -31,7 +33,10 @@ def convert(
         report += [*mend(song), *(f'Left out the folder\'s other project "{other.head.title}".' for other, _ in others)]
         if bars:
             options |= {"start": song.meter.bar(bars[0]).start, "end": song.meter.bar(bars[1]).end}
-        renderer = Renderer(Library(song.fetch, soundfont or FACTORY))
+        renderer = Renderer(library := Library(song.fetch, soundfont or FACTORY))
+        if with_plugins:
+            library.allowed.plugins = scanning.plugins_in(scanning.scanned(library.cache))
+            library.allowed.states = {file.hash for file in song.needs}
         report += exporting.write(
             output, song, renderer, Options(**options), lambda done: bar.update(round(100 * done) - bar.pos)
         )

@@ -19,6 +19,9 @@ class Start(Data):
     tick: Tick
     playing: bool
     credit: Annotated[int, Field(ge=1, le=MAX_WINDOW)]
+    count: Annotated[int, Field(ge=0, le=128, description="Clicks before it plays")] = 0
+    pulse: Annotated[float, Field(ge=0.01, le=30, description="Seconds between them")] = 0.5
+    take: Annotated[str, Field(max_length=500, description="The ticket of a take to record the card's input to")] = ""
 
 
 class Credit(Data):
@@ -56,4 +59,37 @@ class Audition(Data):
     id: Count | None
 
 
-Command = Annotated[Audition | Metronome | Start | Credit | Loop | Note, Field(discriminator="type")]
+class Control(Data):
+    type: Literal["control"]
+    track: int
+    lane: Annotated[int, Field(ge=0, lt=384)]
+    value: Annotated[int, Field(ge=-8192, lt=8192)]
+
+
+class Arm(Data):
+    """The track that the host's MIDI input plays."""
+
+    type: Literal["arm"]
+    track: int | None
+
+
+class Output(Data):
+    """The host that plays, or any that is shared. On its `card`, or else in the browser."""
+
+    type: Literal["output"]
+    host: Count | None
+    card: bool = False
+
+
+class OnPlugin(Data):
+    """Device 0 is the track's instrument."""
+
+    type: Literal["plugin"]
+    action: Literal["reload", "edit"]
+    track: int
+    device: Count
+
+
+Command = Annotated[
+    Audition | Metronome | Start | Credit | Loop | Note | Control | Arm | Output | OnPlugin, Field(discriminator="type")
+]

@@ -5,7 +5,7 @@ import numpy as np
 from audio_host import clips, lanes, sequencer
 from audio_host.jit import QUANTUM, entry, inline, kernel
 from audio_host.lanes import WIDTH, load, store
-from audio_host.memory import Array, Row, call, floats, view
+from audio_host.memory import Array, Row, call, fence, floats, view
 from audio_host.params import BPM, CHANGED
 from audio_host.plan import FADE, JUMP, Plan
 from audio_host.processor import STEREO
@@ -49,6 +49,19 @@ def _sequence(plan: Plan, pool: Pool, transport: Row) -> None:
             transport.position = transport.entered = transport.loop_start
             for index in range(len(plan.parts)):
                 sequencer.chase(pool, plan.parts, index, transport.position, now + frames, view(0, 0, EVENT), True)
+
+
+@kernel
+def _count_in(plan: Plan, pool: Pool, transport: Row) -> None:
+    at = transport.begins - round(transport.beats * transport.pulse)
+    if transport.beats and at < transport.clock + QUANTUM:
+        click = view(transport.click, 1, sequencer.LIVE)[0]
+        sequencer.dispatch(pool, click.slot, click.event, at)
+        transport.beats -= 1
+        click.event.key, click.event.value = sequencer.WEAK_CLICK
+    if transport.clock == transport.begins:
+        for index in range(len(plan.parts)):
+            sequencer.chase(pool, plan.parts, index, transport.position, transport.clock + 0, view(0, 0, EVENT), True)
 
 
 @inline
@@ -100,16 +113,24 @@ def _automate(plan: Plan, transport: Row, rate: float) -> None:
 
 
 @entry
-def run(plan: Plan, pool: Pool, transports: Array, live: Array, feeds: Array, taps: Array, peaks: Array) -> None:
-    """Fill `taps`, [signal, quantum, side, frame], and raise their `peaks`. `feeds` are addresses of such signals, or 0."""
-    transport = transports[0]
-    for quantum in range(taps.shape[1]):
+def run(
+    plan: Plan, pool: Pool, transports: Array, paces: Array, live: Array, feeds: Array, taps: Array, peaks: Array
+) -> None:
+    """Fill the ring `taps`, [signal, quantum, side, frame], and raise their `peaks`. `feeds` are such signals' addresses."""
+    transport, pace = transports[0], paces[0]
+    while pace.written < pace.until:
+        if pace.written * QUANTUM - pace.read >= pace.ahead:
+            call(pace.nap, pace.nap_length, 0, 0, 0)
+            continue
+        quantum = pace.written % taps.shape[1]
         _automate(plan, transport, pool.rate)
         while transport.read < transport.written:
             item = live[transport.read % sequencer.LIVE_RING]
             sequencer.dispatch(pool, item.slot, item.event, transport.clock)
             transport.read += 1
-        if transport.playing:
+        if transport.begins and transport.clock <= transport.begins:
+            _count_in(plan, pool, transport)
+        if transport.playing and transport.clock >= transport.begins:
             _sequence(plan, pool, transport)
         stale = False
         for part in plan.parts:
@@ -127,3 +148,5 @@ def run(plan: Plan, pool: Pool, transports: Array, live: Array, feeds: Array, ta
         for index, tap in enumerate(plan.taps):
             _tap(taps[index, quantum], floats(tap, STEREO), peaks[index])
         transport.clock += QUANTUM
+        fence()
+        pace.written += 1

@@ -11,6 +11,7 @@ import numpy as np
 from audio_host.cache import Cache
 from audio_host.errors import SoundError
 from audio_host.memory import Array
+from audio_host.plugins.rack import Allowed
 from audio_host.sheet import File
 from audio_host.soundfont.bank import Bank, open_bank
 from audio_host.soundfont.file import FACTORY
@@ -27,6 +28,7 @@ class Library:
     fetch: Callable[[str], Iterable[bytes]] = _nowhere
     default_bank: Path = FACTORY
     cache: Cache = field(default_factory=Cache.usual)
+    allowed: Allowed = field(default_factory=Allowed)
 
     def path(self, file: File) -> Path:
         if found := self.cache.find(file.hash):

@@ -81,3 +81,24 @@ def call(_: Any, function: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
         builder.call(builder.inttoptr(values[0], kind.as_pointer()), values[1:])
 
     return types.void(*[types.int64] * 5), generate
+
+
+@intrinsic
+def ask(_: Any, function: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """Call a C function of four integers that returns an int."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(32), [ir.IntType(64)] * 4)
+        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), values[1:])
+
+    return types.int32(*[types.int64] * 5), generate
+
+
+@intrinsic
+def fence(_: Any) -> Any:
+    """Other threads see what was written before this ahead of what is written after it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.fence("acq_rel")
+
+    return types.void(), generate

@@ -21,7 +21,8 @@ class Meters:
 
     def read(self) -> dict[str, Any]:
         """For each strip its id, then the peak and RMS of each side as amplitudes; and the master's loudness."""
-        ids, units = list(self.engine.current.slots), self.engine.current.bay.units
+        current = self.engine.current
+        ids, units = list(current.slots), current.bay.units
         sums = np.array([units[id, "meter"].state for id in ids]).reshape(len(ids), -1 if ids else QUANTA + 1)
         for id in ids:
             units[id, "meter"].state[:] = 0

@@ -38,6 +38,8 @@ class Sounds:
     def ready(self, strip: Strip, patch: int, keys: Array, velocities: Array) -> int:
         """The address of a sound that can play these notes."""
         owner: Bank | Array
+        if strip.plugin:
+            return 0
         if strip.synth is None:
             owner, synth = self.library.bank(strip.soundfont), 0
             preset = owner.preset(*divmod(patch, 128))

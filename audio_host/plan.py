@@ -20,8 +20,23 @@ TRANSPORT = layout(
     corner="i8",
     written="i8",  # live events ever put in the ring
     read="i8",
+    begins="i8",  # the clock at which the count-in ends
+    beats="i8",  # of the count-in that are still to come
+    pulse="f8",
+    click="i8",  # the address of its live event
     playing="?",
     fresh="?",  # nothing has sounded since the seek, so parameters jump
+)
+
+PACE = layout(
+    written="i8",  # quanta
+    until="i8",  # the quantum at which the graph returns
+    read="i8",  # frames
+    ahead="i8",  # frames past those read, at which the graph naps
+    nap="i8",
+    nap_length="i8",
+    # The rest is for a sound card's callback.
+    **dict.fromkeys(("mix", "heard", "outputs", "inputs", "width", "noise", "burst", "underruns", "dropouts"), "i8"),
 )
 
 

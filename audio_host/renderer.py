@@ -16,7 +16,7 @@ class Renderer:
 
     def playable(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
         """The sheet without what cannot be played here, and what that is."""
-        return sheet, []
+        return self.library.allowed.only(sheet)
 
     def render(self, job: Job) -> Generator[list[Array], None, None]:
         return offline.render(job, self.library)

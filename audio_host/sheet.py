@@ -9,6 +9,7 @@ NOTE = np.dtype(
     [("id", "<i4"), ("start", "<i4"), ("length", "<i4"), ("key", "u1"), ("velocity", "u1"), ("patch", "<u2")]
 )  # patch is bank * 128 + program
 CONTROL = np.dtype([("id", "<i4"), ("start", "<i4"), ("lane", "<i4"), ("value", "<i4")])
+METRONOME = 2**30
 MASTER = 0  # the strip whose loudness is metered
 BEND, PRESSURE, KEY_PRESSURE = 128, 129, 256  # lanes under 128 are MIDI controllers
 
@@ -32,12 +33,25 @@ class Curve(Data):
 Params = dict[str, float | Curve]
 
 
+class Plugin(Data):
+    format: str
+    name: str
+    id: str = ""
+    version: str = ""
+    state: File | None = None
+
+    @property
+    def identity(self) -> tuple[str, str, str | None]:
+        return self.format, self.name, self.state.hash if self.state else None
+
+
 class Insert(Data):
     id: int
     effect: str
     params: Params = {}
     bypass: bool = False
     sidechain: int | None = None
+    plugin: Plugin | None = None
 
 
 class Send(Data):
@@ -62,7 +76,8 @@ class Strip(Data):
     controls: bytes = b""
     patch: int = 0  # for live notes
     soundfont: File | None = None
-    synth: Params | None = None
+    synth: Params | None = None  # or, with a plugin, its parameters
+    plugin: Plugin | None = None
     clips: list[AudioClip] = []
     inserts: list[Insert] = []
     gain: float | Curve = 0

@@ -14,6 +14,7 @@ from audio_host.library import Library
 from audio_host.memory import Array
 from audio_host.mixer import routing
 from audio_host.planner import Taps
+from audio_host.plugins.bridge import BRIDGE
 from audio_host.sheet import Sheet, Strip
 
 BLOCK = 256  # quanta
@@ -47,14 +48,8 @@ def key_of(sheet: Sheet, id: int, family: set[int], rate: int, library: Library)
 
 def memory_of(strips: Sequence[Strip]) -> float:
     """Seconds of silence after which no echo can follow."""
-    return sum(
-        {
-            insert.effect: EFFECTS[insert.effect].memory
-            for strip in strips
-            for insert in strip.inserts
-            if not insert.bypass
-        }.values()
-    )
+    used = {insert.effect for strip in strips for insert in strip.inserts if not insert.bypass}
+    return sum(EFFECTS.get(name, BRIDGE).memory for name in used | {"plugin" for strip in strips if strip.plugin})
 
 
 class Fresh:

@@ -8,6 +8,7 @@ from audio_host.effects import EFFECTS
 from audio_host.engine import Engine
 from audio_host.loudness import Loudness
 from audio_host.mixer import wiring
+from audio_host.plugins.bridge import BRIDGE
 from audio_host.sheet import Clock, Sheet, Strip
 from audio_host.synth.voicing import SYNTH
 
@@ -17,7 +18,7 @@ def warm_up(progress: Callable[[float], None]) -> None:
     engines: list[Engine] = []
     # Each with about its share of the time.
     steps: list[tuple[int, Callable[[], object]]] = [
-        *((1, partial(getattr, processor, "address")) for processor in (*wiring.ALL, SYNTH)),
+        *((1, partial(getattr, processor, "address")) for processor in (*wiring.ALL, SYNTH, BRIDGE)),
         *((4, partial(getattr, processor, "address")) for processor in EFFECTS.values()),
         (30, lambda: engines.append(Engine(sheet))),
         (40, lambda: Loudness(48_000).add(engines[0].run(1)[0])),

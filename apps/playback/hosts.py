@@ -1,45 +1,85 @@
 """The server's end of an audio host's socket: a relay between that host and the listeners it plays for."""
 
+import asyncio
 from typing import Any
 
 import msgpack
 
-from apps.accounts.models import Token
+from apps.core import live
 from apps.core.live import MAX_MESSAGE, REFUSED, Socket, in_thread
+from apps.playback.models import HOSTS, LISTENERS, Host
 
-HOSTS, LISTENERS = "hosts", "listeners"
+RECHECK_SECONDS = 5
+BUSY_SECONDS = 0.003  # for each listener, by which a host answers later, so that the idlest is taken
 
 
 class HostLink(Socket):
     status: dict[str, Any] | None = None
+    checker: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
+        live.use_this_loop()
         self.listeners: set[str] = set()
-        secret = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").removeprefix("Bearer ")
-        if not await in_thread(Token.holder)(secret, Token.Kind.HOST):
+        self.secret = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").removeprefix("Bearer ")
+        if not (host := await in_thread(Host.of)(self.secret)):
             return await self.close(REFUSED)
-        self.groups = [HOSTS]
-        await self.channel_layer.group_add(HOSTS, self.channel_name)
+        self.host, self.groups = host, [HOSTS, live.group_of(host)]
+        for group in self.groups:
+            await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
+        self.checker = asyncio.create_task(self._keep_checking())
+
+    async def _keep_checking(self) -> None:
+        """Its owner may have been disabled. Groups are joined again, as the channel layer forgets them in time."""
+        while True:
+            await asyncio.sleep(RECHECK_SECONDS)
+            for group in self.groups:
+                await self.channel_layer.group_add(group, self.channel_name)
+            await self.channel_layer.send(self.channel_name, {"type": "check"})
+
+    async def check(self, message: dict[str, Any]) -> bool:
+        self.host = (host := await in_thread(Host.of)(self.secret)) or self.host
+        if not host:
+            await self.close(REFUSED)
+        return bool(host)
+
+    async def news(self, message: dict[str, Any]) -> None:
+        """Its settings have changed, so its listeners begin again."""
+        await self._leave()
+        if await self.check(message) and self.status:
+            await self.channel_layer.group_send(LISTENERS, self._news(self.status))
 
     async def disconnect(self, code: int) -> None:
+        if self.checker:
+            self.checker.cancel()
+            await self._leave()
+            for listener in self.listeners:
+                await self.channel_layer.send(listener, {"type": "host.data", "data": None})
+
+    async def _leave(self) -> None:
         if self.status:
             await self.channel_layer.group_send(LISTENERS, self._news({"state": "gone"}))
 
     def _news(self, status: dict[str, Any]) -> dict[str, Any]:
-        return {"type": "host.status", "host": self.channel_name, "status": status}
+        own = {"host": self.channel_name, "id": self.host.id, "is_shared": self.host.is_shared}
+        return {"type": "host.status", "status": status, **own}
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = msgpack.unpackb(bytes_data)
         if "status" in message:
-            self.status = message["status"]
-            await self.channel_layer.group_send(LISTENERS, self._news(message["status"]))
+            self.status = {"state": str(message["status"]["state"]), "progress": message["status"].get("progress", 1)}
+            await self.channel_layer.group_send(LISTENERS, self._news(self.status))
         elif message["listener"] in self.listeners:
             await self.channel_layer.send(message["listener"], {"type": "host.data", "data": message["data"]})
 
+    async def roll_call(self, message: dict[str, Any]) -> None:
+        if self.status and self.status["state"] == "ready":
+            await self.channel_layer.send(message["reply_to"], self._news(self.status))
+
     async def listener_arrived(self, message: dict[str, Any]) -> None:
         if self.status:
-            await self.channel_layer.send(message["listener"], self._news(self.status))
+            answer = self.channel_layer.send(message["listener"], self._news(self.status))
+            asyncio.get_running_loop().call_later(BUSY_SECONDS * len(self.listeners), asyncio.ensure_future, answer)
 
     async def listener_data(self, message: dict[str, Any]) -> None:
         """No data means that the listener has left."""

@@ -8,10 +8,11 @@ import msgpack
 from pydantic import TypeAdapter
 
 from apps.core.live import Feed, in_thread
-from apps.playback.hosts import HOSTS, LISTENERS
-from apps.playback.revisions import Wish, revision_since
+from apps.playback import tickets
+from apps.playback.models import HOSTS, LISTENERS, Host
+from apps.playback.revisions import Wish, revision_since, states_in
 from apps.projects.models import Project
-from audio_host.commands import Audition, Command, Metronome
+from audio_host.commands import Audition, Command, Metronome, OnPlugin, Output
 
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 BAD_MESSAGE = 4400
@@ -20,6 +21,8 @@ BAD_MESSAGE = 4400
 class Listener(Feed):
     model = Project
     host: str | None = None
+    own: Host | None = None  # the host, if the user may use its card and plugins
+    output = Output(type="output", host=None)
     wish = Wish()
     is_outdated = False  # the host needs the whole song again
     follower: asyncio.Task[None] | None = None
@@ -53,17 +56,37 @@ class Listener(Feed):
 
     async def host_status(self, message: dict[str, Any]) -> None:
         state = message["status"]["state"]
+        if (
+            not (message["is_shared"] if self.output.host is None else self.output.host == message["id"])
+            and self.host != message["host"]
+        ):
+            return
         if state == "gone":
             if self.host in (None, message["host"]):
                 await self._leave_host()
                 await self._look_for_host()
         elif not self.host and state == "ready":
-            self.host, self.follower = message["host"], asyncio.create_task(self._follow())
+            await self._join(message["host"], message["id"])
         elif not self.host:
             await self._tell({"type": "host", **message["status"]})
 
+    async def _join(self, channel: str, id: int) -> None:
+        self.own = own = await in_thread(self._usable)(id)
+        if not own and self.output.host is not None:
+            return await self._tell({"type": "unplugged", "detail": "You may no longer use that host."})
+        self.host, card = channel, own.card if own and self.output.card else None
+        await self._to_host({"type": "open", "has_plugins": bool(own), "card": card})
+        await self._tell({"type": "joined", "id": own and own.id, "is_mine": bool(own and own.user_id == self.user.id)})
+        self.follower = asyncio.create_task(self._follow())
+
+    def _usable(self, id: int) -> Host | None:
+        if (host := Host.objects.usable_by(self.user).defer("scanned").filter(id=id).first()) and self.output.host:
+            host.chosen_by.add(self.user)
+        return host
+
     async def host_data(self, message: dict[str, Any]) -> None:
-        await self.send(bytes_data=message["data"])
+        if message["data"]:
+            await self.send(bytes_data=message["data"])
 
     async def moved(self, data: bytes) -> None:
         self.behind.set()
@@ -89,6 +112,8 @@ class Listener(Feed):
                 self.behind.clear()
                 known, self.is_outdated = known * (not self.is_outdated), False
                 known, revision = await in_thread(revision_since)(self.id, known, self.wish)
+                if revision and self.own and (states := states_in(revision)):
+                    revision["trusted"] = await in_thread(self.own.trusts)(states)
                 if revision:
                     await self._to_host({"type": "sheet", **revision})
                 await self.behind.wait()
@@ -105,5 +130,14 @@ class Listener(Feed):
             self._want(replace(self.wish, clicks=command.on))
         elif isinstance(command, Audition):
             self._want(replace(self.wish, candidate=command.id))
+        elif isinstance(command, Output):
+            if command != self.output:
+                self.output = command
+                await self._leave_host()
+                await self._look_for_host()
+        elif isinstance(command, OnPlugin) and command.action == "edit":
+            if self.host and self.own and self.own.user_id == self.user.id:  # the window opens on the owner's screen
+                ticket = tickets.make("state", (self.own.id, self.id, command.track, command.device))
+                await self._to_host(command.model_dump() | {"ticket": ticket})
         elif self.host:
             await self._to_host(command.model_dump())

@@ -8,7 +8,7 @@ from apps.core.errors import StaleError
 from apps.music.patch import Patch
 from apps.music.records import Head, Track
 from apps.music.song import Song
-from apps.playback.sheets import METRONOME, clock_of, metronome, remarks_on, strip_of
+from apps.playback.sheets import COUNT_IN, METRONOME, clock_of, metronome, remarks_on, strip_of
 from apps.projects import candidates, store
 from apps.projects.models import Project
 
@@ -53,5 +53,11 @@ def _revision(song: Song, ids: list[int], with_head: bool, clicks: bool) -> dict
     strips = [(id, track and strip_of(song, track).model_dump()) for id, track in tracks.items()]
     if not with_head:
         return {"strips": strips, "remarks": []}
-    strips.append((METRONOME, metronome(song).model_dump() if clicks else None))
+    strips.append((METRONOME, (metronome(song) if clicks else COUNT_IN).model_dump()))
     return {"strips": strips, "clock": clock_of(song).model_dump(), "remarks": remarks_on(song)}
+
+
+def states_in(revision: dict[str, Any]) -> list[str]:
+    """The hashes of its plugins' states."""
+    holders = (each for _, strip in revision["strips"] if strip for each in (strip, *strip["inserts"]))
+    return [each["plugin"]["state"]["hash"] for each in holders if each["plugin"] and each["plugin"]["state"]]

@@ -6,19 +6,19 @@ import numpy as np
 
 from apps.music import curves, timeline
 from apps.music.articulations import articulated
-from apps.music.records import MASTER, Automation, Clip, Device, Sampler, Synth, Track
+from apps.music.records import MASTER, Automation, Clip, Device, Hosted, Plugin, Sampler, Synth, Track
 from apps.music.rows import PROGRAM, Rows
 from apps.music.song import Song
-from apps.music.time import QUARTER
+from apps.music.time import MAX_TICK, QUARTER
 from apps.projects.catalog import params_of
 from audio_host import sheet
 from audio_host.library import factory_hash
-from audio_host.sheet import AudioClip, Clock, Curve, File, Insert, Params, Send, Sheet, Strip
+from audio_host.sheet import METRONOME, AudioClip, Clock, Curve, File, Insert, Params, Send, Sheet, Strip
 from audio_host.synth.presets import PRESETS
 
-METRONOME = 2**30  # its strip
 METRONOME_BARS = 2000
 CLICK: Params = {"wave": 3, "attack": 1, "decay": 70, "sustain": 0, "release": 70, "level": 6}
+COUNT_IN = Strip(id=METRONOME, synth=CLICK)
 
 
 def sheet_of(song: Song, dry: bool = False) -> Sheet:
@@ -49,6 +49,7 @@ def strip_of(song: Song, track: Track, dry: bool = False) -> Strip:
             params={**device.params, **_curves(song, [lane for lane in lanes if lane.device_id == device.id])},
             bypass=device.bypass,
             sidechain=device.sidechain,
+            plugin=device.plugin and _plugin(device.plugin),
         )
         for device in song.all(Device, track.id)
     ]
@@ -57,15 +58,8 @@ def strip_of(song: Song, track: Track, dry: bool = False) -> Strip:
         for bus, send in track.sends.items()
     ]
     of_synth = {lane.param: own[lane.param] for lane in lanes if lane.is_of_synth}
-    return Strip(
+    mixed = Strip(
         id=track.id,
-        notes=_with_patches(timeline.read(song, track.id, "notes"), patch, events[events["lane"] == PROGRAM]).tobytes(),
-        controls=events[events["lane"] != PROGRAM].tobytes(),
-        patch=patch,
-        soundfont=File(**dict(sound.soundfont)) if isinstance(sound, Sampler) and sound.soundfont else None,
-        synth={**PRESETS[sound.preset], **sound.params, **of_synth} if isinstance(sound, Synth) else None,
-        clips=[piece for clip in song.all(Clip, track.id) if not clip.mute for piece in _audio(song, clip)],
-        inserts=[] if dry else inserts,
         sends=[] if dry else sends,
         gain=own.get("gain", track.gain),
         pan=own.get("pan", track.pan),
@@ -73,6 +67,34 @@ def strip_of(song: Song, track: Track, dry: bool = False) -> Strip:
         solo=track.solo,
         output=None if track.id == MASTER else track.output,
     )
+    if frozen := track.frozen:
+        return mixed.model_copy(update={"clips": [AudioClip(file=File(**dict(frozen.file)), start=0, end=MAX_TICK)]})
+    preset = PRESETS[sound.preset] if isinstance(sound, Synth) else {}
+    source = {
+        "notes": _with_patches(
+            timeline.read(song, track.id, "notes"), patch, events[events["lane"] == PROGRAM]
+        ).tobytes(),
+        "controls": events[events["lane"] != PROGRAM].tobytes(),
+        "patch": patch,
+        "soundfont": File(**dict(sound.soundfont)) if isinstance(sound, Sampler) and sound.soundfont else None,
+        "synth": {**preset, **sound.params, **of_synth} if isinstance(sound, Synth | Hosted) else None,
+        "plugin": _plugin(sound.plugin) if isinstance(sound, Hosted) else None,
+        "clips": [piece for clip in song.all(Clip, track.id) if not clip.mute for piece in _audio(song, clip)],
+        "inserts": [] if dry else inserts,
+    }
+    return Strip(**dict(mixed) | source)
+
+
+def _plugin(plugin: Plugin) -> sheet.Plugin:
+    return sheet.Plugin.model_validate(plugin.model_dump())
+
+
+def hosted(song: Song) -> list[sheet.Plugin]:
+    """The plugins that a render needs."""
+    tracks = {track.id: track.instrument for track in song.tracks if not track.frozen}
+    effects = [device.plugin for device in song.all(Device) if device.track_id in tracks and not device.bypass]
+    sounds = [sound.plugin for sound in tracks.values() if isinstance(sound, Hosted)]
+    return [_plugin(plugin) for plugin in (*sounds, *effects) if plugin]
 
 
 def _curves(song: Song, lanes: Sequence[Automation]) -> Params:

@@ -7,6 +7,7 @@ from apps.core.errors import RefusedError
 from apps.core.registry import GROUPS, tool
 from apps.core.tooling import Call
 from apps.music.song import Song
+from apps.playback import plugin_tools  # noqa: F401
 from apps.playback.options import Options
 from apps.playback.reports import in_words
 from apps.projects import exports

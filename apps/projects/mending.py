@@ -20,7 +20,7 @@ def mend(song: Song) -> list[str]:
         if isinstance(each, Device | Hosted)
     ]
     names = ", ".join(dict.fromkeys(f"{plugin.name} ({plugin.format})" for plugin in plugins if plugin))
-    return remarks + [f"Its plugins keep their state, and load only when you allow it: {names}."] * bool(names)
+    return remarks + [f"Its plugins keep their state, which loads only when you allow it: {names}."] * bool(names)
 
 
 def describe_sounds(song: Song) -> dict[str, float]:

@@ -12,6 +12,8 @@ from audio_host.memory import Array, address, zeros
 from audio_host.mixer import routing, wiring
 from audio_host.params import BPM, CHANGED, FIRST, RATE
 from audio_host.plan import FADE, GLIDE, JUMP
+from audio_host.plugins.rack import Place
+from audio_host.plugins.running import Running
 from audio_host.processor import STEREO, Processor
 from audio_host.sheet import Curve, Insert, Params, Strip
 from audio_host.synth.voicing import SYNTH
@@ -57,6 +59,7 @@ class Patchbay:
     rate: int
     earlier: Mapping[Hashable, Unit]
     live: bool
+    plugins: Mapping[Place, Running]
     units: dict[Hashable, Unit] = field(default_factory=dict)
     steps: list[tuple[int, ...]] = field(default_factory=list)
     movers: list[tuple[float, ...]] = field(default_factory=list)
@@ -102,15 +105,21 @@ class Patchbay:
         return unit.params
 
     def _chain(self, strip: Strip, source: int, feeds: Collection[Feed]) -> Signal:
-        inserts = [(insert, _effect(insert)) for insert in strip.inserts if self.live or not insert.bypass]
-        keys = [self.pre[insert.sidechain].latency for insert, _ in inserts if insert.sidechain is not None]
+        inserts = [insert for insert in strip.inserts if self.live or not insert.bypass]
+        keys = [self.pre[insert.sidechain].latency for insert in inserts if insert.sidechain is not None]
         signal = self._sum(strip.id, source, feeds, max(keys, default=0))
+        if instrument := self.plugins.get((strip.id, 0)):
+            self._plugin((strip.id, 0), instrument, strip.synth or {}, signal, 0)
+            signal = Signal(signal.address, instrument.latency)
+            if (late := max(keys, default=0) - signal.latency) > 0:
+                signal = Signal(self._delay((strip.id, "hosted"), signal.address, late, signal.address), max(keys))
         if self.live:  # rewiring fades the input too, so that a new delay line never starts with a jump
             self.step(
                 self.unit((strip.id, "gate"), wiring.FADER, {"on": 1}, 0, strip.id), signal.address, signal.address
             )
-        for insert, effect in inserts:
-            signal = self._insert(strip.id, insert, effect, signal)
+        for insert in inserts:
+            if not insert.plugin or (strip.id, insert.id) in self.plugins:
+                signal = self._insert(strip.id, insert, signal)
         return signal
 
     def _sum(self, id: int | None, source: int, feeds: Collection[Feed], latency: int) -> Signal:
@@ -130,21 +139,31 @@ class Patchbay:
             self.step(unit, audio, self._delay(key, feed.signal.address, late) if late else feed.signal.address)
         return Signal(audio, latency)
 
-    def _insert(self, id: int, insert: Insert, effect: Processor, signal: Signal) -> Signal:
-        key, latency = (id, insert.id, effect.name), effect.latency(self.rate)
-        unit = self.unit(key, effect, insert.params, signal.latency)
-        self.shapes[id].append((key, insert.sidechain, unit.switches))
-        other = signal.address
-        if insert.sidechain is not None:
-            side = self.pre[insert.sidechain]
-            other = self._delay((*key, "key"), side.address, signal.latency - side.latency)
+    def _insert(self, id: int, insert: Insert, signal: Signal) -> Signal:
+        key, plugin = (id, insert.id, insert.effect), self.plugins.get((id, insert.id))
+        latency = plugin.latency if plugin else _effect(insert).latency(self.rate)
         dry = self._delay((*key, "dry"), signal.address, latency) if self.live else 0
-        self.step(unit, signal.address, other)
-        if isinstance(effect.process, int):
-            self.step(self.unit("guard", wiring.GUARD), signal.address)
+        if plugin:
+            self._plugin((id, insert.id), plugin, insert.params, signal, dry)
+        else:
+            unit, other = self.unit(key, _effect(insert), insert.params, signal.latency), signal.address
+            self.shapes[id].append((key, insert.sidechain, unit.switches))
+            if insert.sidechain is not None:
+                side = self.pre[insert.sidechain]
+                other = self._delay((*key, "key"), side.address, signal.latency - side.latency)
+            self.step(unit, signal.address, other)
+            if isinstance(unit.processor.process, int):
+                self.step(self.unit("guard", wiring.GUARD), signal.address)
         if self.live:
             self.step(self.unit((*key, "blend"), wiring.BLEND, {"on": float(not insert.bypass)}), signal.address, dry)
         return Signal(signal.address, signal.latency + latency)
+
+    def _plugin(self, place: Place, plugin: Running, given: Params, signal: Signal, dry: int) -> None:
+        processor, values = plugin.wired(given)
+        unit = self.unit((place, *values), processor, values, signal.latency)
+        self.shapes[place[0]].append((place, plugin.address))
+        self.steps.append((processor.address, address(unit.params), dry, signal.address, plugin.address))
+        self.step(self.unit("guard", wiring.GUARD), signal.address)
 
     def _delay(self, key: Hashable, source: int, frames: int, target: int = 0) -> int:
         unit = self.unit((key, "delay", frames), wiring.DELAY, {"frames": frames}, size=wiring.delay_size(frames))

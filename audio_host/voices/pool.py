@@ -83,6 +83,7 @@ class Pool(NamedTuple):
     taps: Array  # [frame, lane]
     by_frame: Array
     by_voice: Array
+    links: Array  # for each slot that a plugin plays, the address of its link
 
 
 def new_pool(rate: int, slots: int) -> Pool:
@@ -99,6 +100,7 @@ def new_pool(rate: int, slots: int) -> Pool:
         zeros(QUANTUM * WIDTH, np.int64),
         zeros(QUANTUM * WIDTH),
         zeros(QUANTUM * WIDTH),
+        zeros(slots, np.int64),
     )
 
 

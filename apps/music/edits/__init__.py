@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.music.edits import bars, clips, events, head, mixing, notes, shaping, tracks
+from apps.music.edits import bars, clips, events, head, mixing, notes, recording, shaping, tracks
 
 AnyEdit = Annotated[
     head.UpdateSong
@@ -40,6 +40,10 @@ AnyEdit = Annotated[
     | bars.DuplicateBars
     | mixing.SetSend
     | mixing.SetSynth
+    | mixing.SetPluginState
+    | recording.ShelveTake
+    | recording.PlaceTake
+    | recording.Freeze
     | mixing.AddDevice
     | mixing.UpdateDevice
     | mixing.RemoveDevice

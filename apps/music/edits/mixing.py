@@ -6,7 +6,7 @@ from pydantic import Field
 
 from apps.music.edits.base import Edit
 from apps.music.errors import MusicError
-from apps.music.records import Automation, Device, Id, Name, Point, Send, Synth, Track
+from apps.music.records import Asset, Automation, Device, Hosted, Id, Name, Plugin, Point, Send, Synth, Track
 from apps.music.song import Song
 from apps.music.time import MAX_TICK, Tick
 
@@ -34,9 +34,28 @@ class SetSynth(Edit):
 
     def apply(self, song: Song) -> None:
         track = song.get(Track, self.track_id)
-        if not isinstance(synth := track.instrument, Synth):
-            raise MusicError(f"Only a synth has parameters, and {track} does not play one.")
-        song.put(track.changed(instrument=Synth(preset=synth.preset, params=synth.params | self.params)))
+        if not isinstance(synth := track.instrument, Synth | Hosted):
+            raise MusicError(f"Only a synth or a plugin has parameters, and {track} does not play one.")
+        song.put(track.changed(instrument=synth.model_copy(update={"params": synth.params | self.params})))
+
+
+class SetPluginState(Edit):
+    op: Literal["set_plugin_state"] = "set_plugin_state"
+    track_id: Id
+    device_id: Id | None = Field(description="Null is the track's instrument")
+    state: Asset
+    values: dict[Name, float] = Field(default={}, description="The state's, for the parameters that the song sets")
+
+    def apply(self, song: Song) -> None:
+        track = song.get(Track, self.track_id)
+        holder = song.get(Device, self.device_id) if self.device_id else track.instrument
+        if not isinstance(holder, Device | Hosted) or not holder.plugin:
+            raise MusicError("There is no plugin there any more.")
+        params = {name: self.values.get(name, value) for name, value in holder.params.items()}
+        holder = holder.model_copy(
+            update={"plugin": holder.plugin.model_copy(update={"state": self.state}), "params": params}
+        )
+        song.put(holder if isinstance(holder, Device) else track.changed(instrument=holder))
 
 
 class AddDevice(Edit):
@@ -46,8 +65,11 @@ class AddDevice(Edit):
     params: dict[Name, float] = {}
     order: float | None = Field(default=None, description="Null puts it last, but before a closing limiter")
     sidechain: Id | None = None
+    plugin: Plugin | None = Field(default=None, description='For the effect "plugin"')
 
     def apply(self, song: Song) -> str:
+        if (self.effect == "plugin") != bool(self.plugin):
+            raise MusicError('The effect "plugin", and no other, names a plugin.')
         track = song.get(Track, self.track_id)
         chain = song.all(Device, track.id)
         if len(chain) >= MAX_DEVICES:

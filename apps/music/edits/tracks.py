@@ -70,6 +70,11 @@ def _usual_sends(sound: Instrument) -> dict[int, Send]:
     return {} if sound.program // 8 == list(FAMILIES).index("Bass") else {REVERB: Send(gain=-12)}
 
 
+def _maker(sound: Instrument) -> str:
+    """Sounds of one maker have the same parameters."""
+    return sound.plugin.name if isinstance(sound, Hosted) else sound.kind
+
+
 class UpdateTrack(Edit):
     op: Literal["update_track"] = "update_track"
     track_id: Id
@@ -88,7 +93,7 @@ class UpdateTrack(Edit):
         track = song.get(Track, self.track_id)
         if self.instrument and track.kind != "instrument":
             raise MusicError(f"Only an instrument track takes an instrument, and {track} is of the kind {track.kind}.")
-        if self.instrument and track.instrument and self.instrument.kind != track.instrument.kind:
+        if self.instrument and track.instrument and _maker(self.instrument) != _maker(track.instrument):
             song.drop_automation(track.id, lambda lane: lane.is_of_synth)
         return f"Updated {song.put(track.changed(**self.given('track_id')))}."
 

@@ -10,7 +10,7 @@ from apps.music import summary
 from apps.music.edits import mixing
 from apps.music.edits.base import Edit
 from apps.music.edits.tracks import UpdateTrack
-from apps.music.records import Automation, Device, Gain, Id, Name, Pan, Point, Send, Synth, Track, order_at
+from apps.music.records import Automation, Device, Gain, Hosted, Id, Name, Pan, Point, Send, Synth, Track, order_at
 from apps.music.song import Song
 from apps.music.time import MAX_TICK, Value
 from apps.projects import catalog
@@ -62,9 +62,9 @@ class Mix(Edit):
 
 
 def _change_effect(song: Song, track_id: int, change: EffectChange) -> None:
-    kind = catalog.effect(change.effect).name
+    kind = "plugin" if change.effect == "plugin" else catalog.effect(change.effect).name
     device = next((d for d in song.all(Device, track_id) if d.effect == kind and change.id in (None, d.id)), None)
-    if not device and (change.id or change.remove):
+    if not device and (change.id or change.remove or kind == "plugin"):
         raise RefusedError(f"Track {track_id} has no such {kind}. Call mix with no arguments to see its effects.")
     if not device:
         mixing.AddDevice(track_id=track_id, effect=kind).apply(song)
@@ -86,8 +86,11 @@ def _describe(song: Song, track: Track, with_synth: bool = False) -> str:
     facts += [f"send to {bus} {send.gain:g} dB{' pre-fader' * send.pre_fader}" for bus, send in track.sends.items()]
     if with_synth and isinstance(sound := track.instrument, Synth):
         facts.append(f"synth {_values(catalog.PRESETS[sound.preset] | sound.params)}")
+    if isinstance(track.instrument, Hosted) and track.instrument.params:
+        facts.append(f"synth {_values(track.instrument.params)}")
     for device in song.all(Device, track.id):
-        flags = " bypassed" * device.bypass + f" sidechain {device.sidechain}" * (device.sidechain is not None)
+        flags = f" ({device.plugin.name})" if device.plugin else ""
+        flags += " bypassed" * device.bypass + f" sidechain {device.sidechain}" * (device.sidechain is not None)
         facts.append(f"{device.effect} id {device.id}{flags} {_values(device.params)}".strip())
     for lane in song.all(Automation, track.id):
         points = summary.few((f"{song.meter.position(point.tick)}={point.value:g}" for point in lane.points), 8)

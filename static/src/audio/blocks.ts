@@ -18,6 +18,7 @@ export interface Levels {
 }
 
 const FIRST_WINDOW = 6
+const LIVE_WINDOW = 3
 const WIDEST_WINDOW = 48
 const FADE = 256
 
@@ -28,6 +29,7 @@ export class BlockQueue {
   private blocks: Block[] = []
   private at = 0
   private isFlowing = false
+  private excess?: number // credits to withhold, once someone plays live
   private fading: number[] = []
 
   constructor(
@@ -45,6 +47,11 @@ export class BlockQueue {
       : []
     if (rest.length) this.fading = rest.map((sample, index) => sample * (1 - index / rest.length))
     Object.assign(this, { epoch, blocks: [], at: 0, isFlowing: false })
+  }
+
+  /** Shortens the queue, once. Gaps lengthen it again. */
+  hurry() {
+    this.excess ??= this.window - LIVE_WINDOW
   }
 
   push(block: Block) {
@@ -71,7 +78,9 @@ export class BlockQueue {
     this.at = 0
     this.isFlowing = this.blocks.length > 0
     const more = this.isFlowing || last ? 0 : Math.min(2, WIDEST_WINDOW - this.window)
-    this.window += more
-    this.credit(1 + more)
+    const less = this.excess && !more ? 1 : 0
+    if (less) this.excess!--
+    this.window += more - less
+    if (!less) this.credit(1 + more)
   }
 }

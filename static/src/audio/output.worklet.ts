@@ -19,7 +19,8 @@ class Output extends AudioWorkletProcessor {
     super()
     this.port.onmessage = ({ ports }) => {
       this.stream = ports[0]
-      this.stream.onmessage = ({ data }) => (data.samples ? this.queue.push(data) : this.queue.restart(data.epoch))
+      this.stream.onmessage = ({ data }) =>
+        data.samples ? this.queue.push(data) : data.isUrgent ? this.queue.hurry() : this.queue.restart(data.epoch)
     }
   }
 

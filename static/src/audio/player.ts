@@ -1,4 +1,6 @@
-import { ref, shallowRef } from "vue"
+import { ref, shallowRef, watch } from "vue"
+import type { Played } from "@/studio/recording/midi"
+import { stored } from "@/ui/stored"
 import { toast } from "@/ui/toasts"
 import { BLOCK, RATE, type Block, type Levels } from "./blocks"
 import workletUrl from "./output.worklet?worker&url"
@@ -16,6 +18,16 @@ interface Asked {
   end: number | null
 }
 type Mark = Pick<Block, "epoch" | "ticks" | "levels"> & { time: number; window: number }
+interface Slot {
+  place: [track: number, device: number]
+  state: "ready" | "missing" | "untrusted" | "failed" | "silent"
+  detail: string
+  values: number[]
+}
+
+const CARD_MS = 40 // between a sound card's reports
+/** The host that plays, or any shared one, and whether on its sound card. */
+const output = stored<{ host: number | null; card: boolean }>("output", { host: null, card: false })
 
 /** The transport of one project. `tick` is the place that the loudspeakers are playing now. */
 export class Player {
@@ -24,13 +36,25 @@ export class Player {
   readonly host = ref<HostStatus>({ state: "absent" })
   readonly levels = shallowRef<Levels>()
   onAsked?: (asked: Asked) => void
-  private context = new AudioContext({ sampleRate: RATE, latencyHint: "interactive" })
+  readonly output = output
+  /** The host's id is given if its plugins are this user's to use. */
+  readonly joined = shallowRef<{ id: number | null; is_mine: boolean }>()
+  readonly plugins = shallowRef<Slot[]>([])
+  readonly health = shallowRef<{ load: number; underruns: number; dropouts: number }>()
+  onMidi?: (played: Played, tick: number) => void
+  onMark?: ((mark: Mark) => void) | null
+  onRestart?: () => void
+  private unwatch = watch(output, () => this.send({ type: "output", ...output.value }))
+  /** The last place known to have been heard, when, and how fast it moves. */
+  private anchor = { tick: 0, time: 0, perMs: 0 }
+  readonly context = new AudioContext({ sampleRate: RATE, latencyHint: "interactive" })
   private worker = new StreamWorker()
   private settings = new Map<string, object>()
   private marks: Mark[] = []
   private epoch = 0
   private window = 6
   private origin = 0
+  private countsTo = 0 // the playhead waits here through a count-in
   private frame = 0
 
   constructor(projectId: number) {
@@ -42,12 +66,14 @@ export class Player {
     const { port1, port2 } = new MessageChannel()
     this.worker.postMessage(`/ws/projects/${projectId}/audio`, [port1])
     this.worker.onmessage = ({ data }) => {
-      if (data.type === "problem") return toast(new Error(data.detail))
-      if (data.type === "transport") return this.onAsked?.(data)
-      this.host.value = data
-      if (data.state !== "ready") return
-      this.settings.forEach((setting) => this.worker.postMessage(setting))
-      this.start()
+      if (data.type === "problem") toast(new Error(data.detail))
+      else if (data.type === "transport") this.onAsked?.(data)
+      else if (data.type === "joined") this.joined.value = data
+      else if (data.type === "plugins") this.showPlugins(data.slots)
+      else if (data.type === "midi") this.onMidi?.(data.command, data.tick)
+      else if (data.type === "played") this.followCard(data)
+      else if (data.type === "unplugged") this.fallBack(data.detail)
+      else this.greet(data)
     }
     await this.context.audioWorklet.addModule(workletUrl)
     if (this.context.state === "closed") return
@@ -56,6 +82,7 @@ export class Player {
     node.port.onmessage = ({ data }: MessageEvent<Mark>) => {
       this.window = data.window
       if (data.epoch !== this.epoch) return
+      this.onMark?.(data)
       // A hidden page gets no frames, so the marks must not pile up.
       if (this.marks.push(data) > 256) this.follow()
       this.frame ||= requestAnimationFrame(this.follow)
@@ -63,7 +90,46 @@ export class Player {
     node.connect(this.context.destination)
   }
 
+  private greet(status: HostStatus) {
+    this.host.value = status
+    if (status.state === "absent") {
+      ;[this.health.value, this.plugins.value] = [undefined, []]
+      this.send({ type: "output", ...output.value })
+    } else if (status.state === "ready") {
+      this.settings.forEach((setting) => this.send(setting))
+      this.start()
+    }
+  }
+
+  private fallBack(detail: string) {
+    toast(new Error(detail))
+    this.pause()
+    output.value = { host: null, card: false }
+  }
+
+  private showPlugins(slots: Slot[]) {
+    const known = new Set(this.plugins.value.map(({ detail }) => detail))
+    slots.forEach(({ detail }) => detail && !known.has(detail) && toast(new Error(detail)))
+    this.plugins.value = slots
+  }
+
+  send(message: object) {
+    this.worker.postMessage(message)
+  }
+
+  /** The place that was heard at a time of `performance.now()`. In a count-in it lies before the start. */
+  tickAt(time: number) {
+    this.follow()
+    return this.anchor.tick + (time - this.anchor.time) * this.anchor.perMs
+  }
+
+  /** From a keyboard, which also shortens the queue of blocks. */
+  playLive(track: number, played: Played) {
+    this.send({ ...played, track, isUrgent: true })
+  }
+
   close() {
+    this.unwatch()
     this.worker.terminate()
     this.context.close()
   }
@@ -71,9 +137,9 @@ export class Player {
   /** Browsers let sound start only after a gesture. */
   wake = () => void (this.context.state === "suspended" && this.context.resume().catch(() => {})) // it may be closed first
 
-  play() {
+  play(recording?: { count: number; pulse: number; take: string }) {
     this.origin = this.tick.value
-    this.start(true)
+    this.start(true, recording)
   }
 
   playFrom(tick: number) {
@@ -106,12 +172,22 @@ export class Player {
     this.worker.postMessage({ type: "note", track, key, velocity, seconds })
   }
 
-  private start(playing = this.isPlaying.value) {
+  private start(playing = this.isPlaying.value, recording?: object) {
+    if (!recording) this.onRestart?.()
+    this.countsTo = recording ? this.tick.value : 0
+    this.anchor = { tick: this.tick.value, time: 0, perMs: 0 }
     this.isPlaying.value = playing
     this.marks = []
     // The loudness of what was just played stays to be read.
     this.levels.value = this.levels.value && !playing ? { ...this.levels.value, strips: [] } : undefined
-    this.worker.postMessage({ type: "start", epoch: ++this.epoch, tick: this.tick.value, playing, credit: this.window })
+    this.worker.postMessage({
+      type: "start",
+      epoch: ++this.epoch,
+      tick: this.tick.value,
+      playing,
+      credit: this.window,
+      ...recording,
+    })
   }
 
   private follow = () => {
@@ -122,11 +198,26 @@ export class Player {
       mark = this.marks.shift()!
       if (mark.levels) this.levels.value = mark.levels
     }
-    if (mark && this.isPlaying.value) {
-      const [from, to] = mark.ticks
-      this.tick.value = Math.max(0, from + Math.max(0, to - from) * Math.min(1, ((now - mark.time) * RATE) / BLOCK))
+    if (mark) this.pass(mark.ticks, performance.now() - (now - mark.time) * 1000, (BLOCK / RATE) * 1000)
+    const isOnCard = this.health.value && this.isPlaying.value
+    if (this.isPlaying.value && (mark || isOnCard)) {
+      const { tick, time, perMs } = this.anchor
+      const heard = tick + perMs * Math.min(CARD_MS, performance.now() - time)
+      if (heard >= this.countsTo) [this.tick.value, this.countsTo] = [heard, 0]
     }
     cancelAnimationFrame(this.frame)
-    this.frame = this.marks.length ? requestAnimationFrame(this.follow) : 0
+    this.frame = this.marks.length || isOnCard ? requestAnimationFrame(this.follow) : 0
+  }
+
+  private pass([from, to]: [number, number], time: number, ms: number) {
+    this.anchor = { tick: from, time, perMs: to >= from ? (to - from) / ms : this.anchor.perMs }
+  }
+
+  private followCard({ epoch, ticks, levels, health }: Mark & { health: Player["health"]["value"] }) {
+    this.health.value = health
+    if (epoch !== this.epoch) return
+    if (this.isPlaying.value || levels?.strips.some(([, peak]) => peak > 1e-5)) this.levels.value = levels
+    this.pass(ticks, performance.now(), CARD_MS)
+    this.follow()
   }
 }

@@ -15,5 +15,6 @@ onmessage = ({ data: path, ports: [worklet] }) => {
   onmessage = ({ data }) => {
     if (data.type === "start") worklet.postMessage({ epoch: data.epoch })
     socket.send(data)
+    if (data.isUrgent) worklet.postMessage({ isUrgent: true })
   }
 }

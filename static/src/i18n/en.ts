@@ -190,6 +190,9 @@ export default {
     notes: "{count} notes of {name}",
   },
   track: {
+    arm: "Arm for recording",
+    frozen: "Frozen",
+    freezing: "Freezing…",
     add: "Track",
     addInstrument: "Add an instrument",
     addDrums: "Add drums",
@@ -299,7 +302,18 @@ export default {
     integrated: "Since Play",
     peak: "True peak",
   },
+  record: {
+    more: "Input and output",
+    settings: "Sound and recording",
+    noTrack: "Choose an instrument or audio track that is not frozen.",
+    nothing: "Nothing has been played on an instrument track yet.",
+    noMidi: "This browser gives no access to MIDI keyboards.",
+  },
   rack: {
+    plugin: "Plugin",
+    reload: "Reload",
+    allow: "Allow it",
+    editor: "Open its window",
     instrument: "Instrument",
     search: "Search sounds",
     noSounds: "No sound has that name. Try another word.",
@@ -335,6 +349,9 @@ export default {
     "8": "In an automation lane, click to add a point, and Alt-drag to curve a line.",
   },
   command: {
+    record: "Record",
+    capture: "Keep what was just played",
+    keys: "Keyboard",
     play: "Play or pause",
     stop: "Stop",
     toStart: "Go to the start",

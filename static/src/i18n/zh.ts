@@ -191,6 +191,9 @@ export default {
     notes: "{name}的 {count} 个音符",
   },
   track: {
+    arm: "准备录音",
+    frozen: "已冻结",
+    freezing: "正在冻结…",
     add: "音轨",
     addInstrument: "添加乐器",
     addDrums: "添加鼓组",
@@ -300,7 +303,18 @@ export default {
     integrated: "综合响度",
     peak: "真峰值",
   },
+  record: {
+    more: "输入与输出",
+    settings: "声音与录音",
+    noTrack: "请选择未冻结的乐器或音频音轨。",
+    nothing: "还没有在乐器音轨上弹奏过。",
+    noMidi: "此浏览器不允许访问 MIDI 键盘。",
+  },
   rack: {
+    plugin: "插件",
+    reload: "重新加载",
+    allow: "允许",
+    editor: "打开插件窗口",
     instrument: "乐器",
     search: "搜索音色",
     noSounds: "没有找到该音色，请换个词试试。",
@@ -336,6 +350,9 @@ export default {
     "8": "在自动化轨中，单击添加控制点，按住 Alt 拖动可弯曲线段。",
   },
   command: {
+    record: "录音",
+    capture: "保留刚才弹奏的内容",
+    keys: "键盘",
     play: "播放或暂停",
     stop: "停止",
     toStart: "回到开头",

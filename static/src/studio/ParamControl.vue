@@ -54,14 +54,19 @@ function onKey(event: KeyboardEvent) {
   event.preventDefault()
   const { param } = target
   keyed = { group: event.timeStamp - keyed.time < 800 && keyed.group ? keyed.group : newKey(), time: event.timeStamp }
-  const step = STEPS[event.key] * (param.scale === "steps" ? 1 / (param.high - param.low) : 0.01)
+  const step =
+    STEPS[event.key] *
+    (param.isStepped ? 1 / (param.marks!.length - 1) : param.scale === "steps" ? 1 / (param.high - param.low) : 0.01)
   set(fromShare(param, Math.max(share.value + step, step > 0 && param.low === -96 ? 0.05 : 0)), keyed.group)
 }
 
 async function type() {
   const typed = parseFloat(
     (
-      await ask(`${target.fullName} ${target.param.unit === "pan" ? "" : target.param.unit}`, String(value.value))
+      await ask(
+        `${target.fullName} ${target.param.marks ? "(0–1)" : target.param.unit === "pan" ? "" : target.param.unit}`,
+        String(value.value),
+      )
     )?.replace(",", ".") ?? "",
   )
   if (!isNaN(typed)) set(clamp(typed, target.param.low, target.param.high))

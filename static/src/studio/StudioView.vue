@@ -16,6 +16,7 @@ const MixerPanel = defineAsyncComponent(() => import("./mixer/MixerPanel.vue"))
 const RackPanel = defineAsyncComponent(() => import("./rack/RackPanel.vue"))
 const ListenPanel = defineAsyncComponent(() => import("./listen/ListenPanel.vue"))
 const HistoryPanel = defineAsyncComponent(() => import("./HistoryPanel.vue"))
+const KeysBar = defineAsyncComponent(() => import("./recording/KeysBar.vue"))
 const KeySheet = defineAsyncComponent(() => import("./KeySheet.vue"))
 
 const { projectId } = defineProps<{ projectId: number }>()
@@ -87,6 +88,7 @@ function show(panel: Panel) {
         <PianoRoll v-else-if="track?.kind === 'instrument'" class="grow" />
         <p v-else class="empty">{{ t(track ? "roll.noInstrument" : "roll.noTrack") }}</p>
       </section>
+      <KeysBar v-if="studio.recorder.prefs.keys" />
     </main>
     <HistoryPanel v-if="prefs.side === 'history'" class="side" :data-pane="pane" />
     <nav>

@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { ArrowRightToLine, Metronome, Pause, Play, Repeat, Square } from "@lucide/vue"
-import { computed, watch } from "vue"
+import { ArrowRightToLine, ChevronDown, Circle, Metronome, Pause, Play, Repeat, Square } from "@lucide/vue"
+import { computed, defineAsyncComponent, ref, watch } from "vue"
 import { t } from "@/i18n"
 import { bpmAt, clock, inForce, secondsAt } from "@/song/time"
 import IconButton from "@/ui/IconButton.vue"
 import { ask } from "@/ui/prompt"
-import { COMMANDS } from "./commands"
+import { openMenu } from "@/ui/menu"
+import { commandItems, COMMANDS } from "./commands"
 import { useStudio } from "./studio"
 import { written } from "./timeline/markers"
 
@@ -17,6 +18,14 @@ const meter = computed(() => inForce(song.head.meters, tick.value)!)
 const position = computed(() => song.bars.position(tick.value + 1))
 const time = computed(() => clock(secondsAt(song.head.tempos, tick.value)))
 const TAIL_SECONDS = 4
+const SoundDialog = defineAsyncComponent(() => import("./recording/SoundDialog.vue"))
+const showsSound = ref(false)
+const { isRecording } = studio.recorder
+const inputMenu = (event: MouseEvent) =>
+  openMenu(event, [
+    ...commandItems(studio, "keys", "capture"),
+    { label: t("record.settings"), run: () => (showsSound.value = true) },
+  ])
 
 /** Changes the tempo or meter that is in force at the playhead. */
 async function change(lane: "tempos" | "meters", shown: string) {
@@ -27,7 +36,8 @@ async function change(lane: "tempos" | "meters", shown: string) {
 
 watch(tick, (now, before) => {
   const isOver = (at: number) => secondsAt(song.head.tempos, at) > secondsAt(song.head.tempos, song.end) + TAIL_SECONDS
-  const endsHere = isPlaying.value && song.end && now > song.end && !kept.loop.isOn && !prefs.metronome
+  const endsHere =
+    isPlaying.value && song.end && now > song.end && !kept.loop.isOn && !prefs.metronome && !isRecording.value
   if (endsHere && isOver(now) && !isOver(before) && before > song.end) player.stop()
 })
 </script>
@@ -42,6 +52,16 @@ watch(tick, (now, before) => {
       class="primary play"
       @click="COMMANDS.play.run(studio)"
     />
+    <IconButton
+      :icon="Circle"
+      :label="t('command.record')"
+      keys="R"
+      class="record"
+      :pressed="isRecording"
+      @click="studio.recorder.toggle()"
+    />
+    <IconButton :icon="ChevronDown" :label="t('record.more')" class="more" aria-haspopup="menu" @click="inputMenu" />
+    <SoundDialog v-if="showsSound" @close="showsSound = false" />
     <div class="row display">
       <output aria-live="off" :aria-label="t('transport.position')" class="position">{{ position }}</output>
       <output aria-live="off" :aria-label="t('transport.time')" class="dim time">{{ time }}</output>
@@ -68,6 +88,7 @@ watch(tick, (now, before) => {
     />
     <IconButton
       :icon="ArrowRightToLine"
+      class="follow"
       :label="t('command.follow')"
       keys="F"
       :pressed="prefs.follow"
@@ -82,6 +103,16 @@ watch(tick, (now, before) => {
 }
 .transport .play {
   width: 38px;
+}
+.transport .record {
+  color: var(--bad);
+}
+.record[aria-pressed="true"] :deep(svg) {
+  fill: currentColor;
+}
+.transport .more {
+  margin-left: -4px;
+  padding: 0 2px;
 }
 .display {
   gap: 0;
@@ -106,14 +137,13 @@ watch(tick, (now, before) => {
   contain: layout paint;
 }
 @media (max-width: 760px) {
-  .unit {
+  .unit,
+  .time,
+  .follow {
     display: none;
   }
   .position {
     width: 54px;
-  }
-  .time {
-    width: 44px;
   }
   .display {
     margin: 0;

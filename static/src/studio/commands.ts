@@ -91,6 +91,9 @@ function loop(studio: Studio) {
 export const COMMANDS = {
   play: { keys: ["Space"], run: ({ player }) => (player.isPlaying.value ? player.pause() : player.play()) },
   stop: { keys: ["Shift+Space"], run: ({ player }) => player.stop() },
+  record: { keys: ["R"], run: ({ recorder }) => recorder.toggle() },
+  capture: { keys: ["Shift+R"], run: ({ recorder }) => recorder.capture() },
+  keys: { keys: ["B"], run: ({ recorder: { prefs } }) => (prefs.keys = !prefs.keys) },
   toStart: { keys: ["Home"], run: ({ player }) => player.seek(0) },
   loop: { keys: ["L"], run: loop },
   metronome: { keys: ["K"], run: ({ prefs }) => (prefs.metronome = !prefs.metronome) },

@@ -4,7 +4,8 @@ import type { Automation, Device, Edit, Track } from "@/song/types"
 import { clamp } from "@/ui/drag"
 import type { Studio } from "./studio"
 
-export type Param = Schemas["Param"]
+/** A plugin's has `marks`: how it shows evenly spaced values. */
+export type Param = Schemas["Param"] & { marks?: string[]; isStepped?: boolean }
 
 /** One number of the song that a control or an automation lane sets. */
 export interface Target {
@@ -38,6 +39,10 @@ export function toShare(param: Param, value: number): number {
 export function fromShare(param: Param, share: number): number {
   const { low, high } = param
   share = clamp(share, 0, 1)
+  if (param.marks) {
+    const steps = param.isStepped ? param.marks.length - 1 : 1000
+    return Math.round(share * steps) / steps
+  }
   const value = isFader(param)
     ? high + FADER_LAW * Math.log10(share)
     : param.scale === "log"
@@ -49,8 +54,17 @@ export function fromShare(param: Param, share: number): number {
 
 export const choiceName = (choice: string) => (te(`choice.${choice}`) ? t(`choice.${choice}`) : choice)
 
+/** Between two marks that are numbers in one unit, the number between them. */
+function marked(marks: string[], value: number): string {
+  const at = value * (marks.length - 1)
+  const [low, high] = [Math.floor(at), Math.ceil(at)].map((index) => /^(-?[\d.]+)(.*)$/.exec(marks[index]))
+  if (!low || low[2] !== high?.[2]) return marks[Math.round(at)]
+  return `${+(+low[1] + (+high[1] - +low[1]) * (at % 1)).toPrecision(3)}${low[2]}`.replace(/^-?[\d.]+e-\d+/, "0")
+}
+
 export function format(param: Param, value: number): string {
   const { unit } = param
+  if (param.marks) return `${marked(param.marks, value)} ${unit}`.trim()
   if (param.choices.length) return choiceName(param.choices[Math.round(value)])
   if (unit === "pan")
     return value
@@ -90,7 +104,8 @@ export function sendTarget({ song }: Studio, track: Track, bus_id: number): Targ
   }
 }
 
-export function deviceTargets({ catalog }: Studio, device: Device): Target[] {
+export function deviceTargets({ catalog, plugins }: Studio, device: Device): Target[] {
+  if (device.plugin) return plugins.targets(device.plugin, device.params, device.track_id, device.id)
   return (catalog.value?.effects.find(({ name }) => name === device.effect)?.params ?? []).map((param) => ({
     param,
     value: device.params[param.name] ?? param.default,
@@ -101,7 +116,8 @@ export function deviceTargets({ catalog }: Studio, device: Device): Target[] {
   }))
 }
 
-export function synthTargets({ catalog }: Studio, { id: track_id, instrument }: Track): Target[] {
+export function synthTargets({ catalog, plugins }: Studio, { id: track_id, instrument }: Track): Target[] {
+  if (instrument?.kind === "plugin") return plugins.targets(instrument.plugin, instrument.params, track_id, null)
   if (instrument?.kind !== "synth" || !catalog.value) return []
   const preset = catalog.value.presets[instrument.preset] ?? {}
   return catalog.value.synth.map((param) => ({

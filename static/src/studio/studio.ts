@@ -1,3 +1,7 @@
+import { useJob } from "@/api/jobs"
+import { toast } from "@/ui/toasts"
+import { usePlugins } from "./rack/plugins"
+import { openRecorder } from "./recording/recorder"
 import { computed, inject, ref, shallowRef, watch, type InjectionKey } from "vue"
 import { api, data, insist, type Schemas } from "@/api/client"
 import { Player } from "@/audio/player"
@@ -54,6 +58,7 @@ export function openStudio(projectId: number) {
   const revealed = ref(0)
   /** The candidate that is heard in place of the song. */
   const auditioned = ref<number | null>(null)
+  const recorder = openRecorder(editor, player, track, kept.loop)
   const roll = new Viewport(kept.roll)
 
   insist(() => data(api.GET("/api/projects/catalog"))).then((found) => (catalog.value = found))
@@ -80,6 +85,9 @@ export function openStudio(projectId: number) {
 
   return {
     auditioned,
+    recorder,
+    freezing: useJob(({ state, report }) => toast(state === "done" ? report[0] : new Error(report[0]))),
+    plugins: usePlugins(player),
     heard: shallowRef<{ revision: number; report: Schemas["Report"] }>(),
     editor,
     song,
@@ -113,6 +121,7 @@ export function openStudio(projectId: number) {
       revealed.value++
     },
     close() {
+      recorder.close()
       editor.close()
       player.close()
     },

@@ -1,3 +1,5 @@
+import { toast } from "@/ui/toasts"
+import { api, data } from "@/api/client"
 import { t } from "@/i18n"
 import { newRecords } from "@/song/song"
 import { MASTER, type Instrument, type Track } from "@/song/types"
@@ -60,6 +62,13 @@ export function moveTrack(studio: Studio, track: Track, target: Track) {
   return studio.editor.edit({ op: "update_track", track_id: track.id, order })
 }
 
+async function freeze({ editor, freezing }: Studio, { id: track_id, frozen }: Track) {
+  if (frozen) return editor.edit({ op: "freeze", track_id, audio: null })
+  const params = { path: { id: editor.id, track: track_id } }
+  freezing.follow(await data(api.POST("/api/projects/{id}/tracks/{track}/freeze", { params })))
+  toast(t("track.freezing"))
+}
+
 export function openTrackMenu(studio: Studio, track: Track, event: MouseEvent) {
   const { editor, kept, song } = studio
   const [track_id, tracks, isOwn] = [track.id, peers(studio, track), track.id !== MASTER]
@@ -104,6 +113,7 @@ export function openTrackMenu(studio: Studio, track: Track, event: MouseEvent) {
       run: () => (kept.folded = isFolded ? kept.folded.filter((id) => id !== track_id) : [...kept.folded, track_id]),
     },
     null,
+    track_id > 0 && { label: t("track.frozen"), checked: !!track.frozen, run: () => freeze(studio, track) },
     {
       label: t("track.locked"),
       checked: track.locked,

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import PluginState from "./PluginState.vue"
 import { ChevronLeft, ChevronRight, Power, X } from "@lucide/vue"
 import { computed } from "vue"
 import { t } from "@/i18n"
@@ -15,6 +16,7 @@ const { device } = defineProps<{ device: Device }>()
 const studio = useStudio()
 const { song, editor } = studio
 const targets = computed(() => deviceTargets(studio, device))
+const title = computed(() => device.plugin?.name ?? effectName(device.effect))
 const curve = eqScene(studio, () => targets.value)
 const listens = computed(() => studio.catalog.value?.effects.find(({ name }) => name === device.effect)?.has_sidechain)
 const chain = computed(() => song.devicesOf(device.track_id))
@@ -30,7 +32,7 @@ async function listenTo({ target }: Event) {
 </script>
 
 <template>
-  <section class="card" :class="{ bypassed: device.bypass }" :aria-label="effectName(device.effect)">
+  <section class="card" :class="{ bypassed: device.bypass }" :aria-label="title">
     <header class="row">
       <IconButton
         :icon="Power"
@@ -38,7 +40,7 @@ async function listenTo({ target }: Event) {
         :pressed="!device.bypass"
         @click="update({ bypass: !device.bypass })"
       />
-      <h3 class="grow">{{ effectName(device.effect) }}</h3>
+      <h3 class="grow">{{ title }}</h3>
       <IconButton
         v-for="by in [-1, 1]"
         :key="by"
@@ -72,6 +74,7 @@ async function listenTo({ target }: Event) {
         </label>
       </div>
     </div>
+    <PluginState v-if="device.plugin" :plugin="device.plugin" :track="device.track_id" :device="device.id" />
   </section>
 </template>
 

@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import PluginState from "./PluginState.vue"
+import { named, type Plugin } from "./plugins"
 import { Plus } from "@lucide/vue"
 import { computed, nextTick } from "vue"
 import { t } from "@/i18n"
@@ -15,8 +17,11 @@ const { track } = defineProps<{ track: Track }>()
 const studio = useStudio()
 const synth = computed(() => synthTargets(studio, track))
 
-async function insert(effect: string) {
-  const patch = await studio.editor.edit({ op: "add_device", track_id: track.id, effect })
+const hosted = computed(() => (track.instrument?.kind === "plugin" ? track.instrument.plugin : undefined))
+const title = computed(() => hosted.value?.name ?? t("rack.synth"))
+
+async function insert(effect: string, plugin?: Plugin) {
+  const patch = await studio.editor.edit({ op: "add_device", track_id: track.id, effect, plugin })
   await nextTick()
   if (patch)
     document
@@ -26,25 +31,27 @@ async function insert(effect: string) {
 
 function add(event: MouseEvent) {
   const effects = studio.catalog.value?.effects ?? []
-  openMenu(
-    event,
-    effects.map(({ name }) => ({ label: effectName(name), run: () => insert(name) })),
-  )
+  openMenu(event, [
+    ...effects.map(({ name }) => ({ label: effectName(name), run: () => insert(name) })),
+    null,
+    ...studio.plugins.effects.value.map((each) => ({ label: each.name, run: () => insert("plugin", named(each)) })),
+  ])
 }
 </script>
 
 <template>
   <div class="rack" :style="{ '--tint': track.color }">
     <SoundBrowser v-if="track.instrument && studio.catalog.value" :key="track.id" :track="track" />
-    <section v-if="synth.length" class="card" :aria-label="t('rack.synth')">
+    <section v-if="synth.length || hosted" class="card" :aria-label="title">
       <header class="row">
-        <h3>{{ t("rack.synth") }}</h3>
+        <h3>{{ title }}</h3>
       </header>
       <div class="body">
         <div class="controls" :style="{ '--columns': Math.ceil(synth.length / 3) }">
           <ParamControl v-for="target in synth" :key="target.param.name" :target="target" named />
         </div>
       </div>
+      <PluginState v-if="hosted" :plugin="hosted" :track="track.id" :device="0" />
     </section>
     <DeviceCard
       v-for="device in studio.song.devicesOf(track.id)"

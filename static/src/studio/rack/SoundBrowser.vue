@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { named } from "./plugins"
 import { FolderOpen } from "@lucide/vue"
 import { computed, onMounted, ref, useTemplateRef, watchEffect } from "vue"
 import { api, data, newKey, type Schemas } from "@/api/client"
@@ -28,7 +29,14 @@ const idOf = (sound: Instrument | null) =>
       : sound?.plugin.name
 const soundName = ({ name }: Sound) => (language.value === "zh-CN" && chinese[name]) || name
 const familyName = ({ family }: Sound) => (te(`family.${family}`) ? t(`family.${family}`) : family)
-const sounds = computed(() => [...own.value, ...(catalog.value?.sounds ?? [])])
+const hosted = computed(() =>
+  studio.plugins.instruments.value.map((each): Sound => ({
+    name: each.name,
+    family: t("rack.plugin"),
+    instrument: { kind: "plugin", plugin: named(each), params: {} },
+  })),
+)
+const sounds = computed(() => [...hosted.value, ...own.value, ...(catalog.value?.sounds ?? [])])
 const found = computed(() =>
   sounds.value.filter((sound) =>
     search.value
@@ -56,7 +64,7 @@ const showChosen = (block: ScrollLogicalPosition) =>
 onMounted(() => showChosen("center"))
 
 async function choose(sound?: Sound) {
-  if (!sound) return
+  if (!sound || (sound.instrument.kind === "plugin" && idOf(sound.instrument) === idOf(track.instrument))) return
   const { instrument, family } = sound
   const isUnnamed =
     /^Track \d+$/.test(track.name) || sounds.value.some((each) => [each.name, soundName(each)].includes(track.name))

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Ellipsis, Lock } from "@lucide/vue"
+import { Circle, Ellipsis, Lock, Snowflake } from "@lucide/vue"
 import { ref } from "vue"
 import { t } from "@/i18n"
 import type { Track } from "@/song/types"
@@ -14,6 +14,7 @@ import { moveTrack, openTrackMenu, renameTrack, trackName } from "../trackAction
 
 const { track, rowAt } = defineProps<{ track: Track; rowAt: (clientY: number) => Track | undefined }>()
 const studio = useStudio()
+const { armedId } = studio.recorder
 const lifted = ref(0)
 
 function reorder(press: PointerEvent) {
@@ -45,7 +46,16 @@ function reorder(press: PointerEvent) {
         <span v-if="track.id > 0" class="dim small">{{ track.id }}</span>
         <span class="clipped">{{ trackName(track) }}</span>
         <Lock v-if="track.locked" :size="11" class="dim" role="img" :aria-label="t('track.locked')" />
+        <Snowflake v-if="track.frozen" :size="11" class="dim" role="img" :aria-label="t('track.frozen')" />
       </span>
+      <IconButton
+        v-if="track.id > 0"
+        :icon="Circle"
+        :label="t('track.arm')"
+        class="arm"
+        :pressed="armedId === track.id"
+        @click="armedId = armedId === track.id ? undefined : track.id"
+      />
       <MuteSolo :track="track" />
       <IconButton
         :icon="Ellipsis"
@@ -112,5 +122,15 @@ function reorder(press: PointerEvent) {
   .header .level {
     display: none;
   }
+}
+.header .arm {
+  width: 18px;
+  height: 20px;
+  padding: 0 4px;
+  color: var(--dim);
+}
+.header .arm[aria-pressed="true"] :deep(svg) {
+  color: var(--bad);
+  fill: currentColor;
 }
 </style>

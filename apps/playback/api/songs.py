@@ -1,20 +1,18 @@
-from typing import Annotated, Literal
+from typing import Literal
 
-from django.http import HttpResponse
 from ninja import Router, Schema
-from pydantic import Field
 
-from apps.accounts.auth import Request, TokenAuth
-from apps.accounts.models import Token
+from apps.accounts.auth import Request
 from apps.core import jobs
 from apps.core.api import JobOut
-from apps.core.errors import MissingError
 from apps.core.models import Job
-from apps.music.records import Hash
+from apps.music.records import Id
 from apps.music.time import Tick
+from apps.playback import tickets
+from apps.playback.models import Take
 from apps.playback.options import Options
 from apps.playback.reports import Report
-from apps.projects import assets, store
+from apps.projects import store
 from apps.projects.models import Project
 
 router = Router()
@@ -47,10 +45,23 @@ def start_export(request: Request, id: int, body: Export) -> Job:
     )
 
 
-@router.get("/host/files/{hash}", auth=TokenAuth(Token.Kind.HOST), include_in_schema=False)
-def piece_of_file(request: Request, hash: Hash, start: Annotated[int, Field(ge=0, lt=2**40)] = 0) -> HttpResponse:
-    """For the server's own host. An empty piece is the end."""
-    try:
-        return HttpResponse(next(assets.pieces(hash, start), b""), "application/octet-stream")
-    except OSError:
-        raise MissingError("There is no such file.") from None
+@router.post("/projects/{int:id}/tracks/{int:track}/freeze", response=JobOut)
+def freeze_track(request: Request, id: int, track: Id) -> Job:
+    project = Project.objects.open(request.auth, id, to_edit=True)
+    return jobs.start(request.auth, "apps.playback.freezing.run", "renders", project=project.id, track=track)
+
+
+class NewTake(Schema):
+    track: Id
+    start: Tick
+    loop: tuple[Tick, Tick] | None = None
+    sides: Literal["left", "right", "both"] = "left"
+
+
+@router.post("/projects/{int:id}/takes", response=str)
+def start_take(request: Request, id: int, body: NewTake) -> str:
+    """The ticket to send its audio with, at /api/host/takes."""
+    take = Take.objects.create(
+        project=Project.objects.open(request.auth, id, to_edit=True), user=request.auth, **body.model_dump()
+    )
+    return tickets.make("take", take.id)

@@ -1,0 +1,50 @@
+"""A playback that a browser hears. It renders as far ahead as the listener's credit allows."""
+
+from audio_host.commands import MAX_WINDOW
+from audio_host.engine import interleaved
+from audio_host.jit import QUANTUM
+from audio_host.playback import Message, Playback
+
+BLOCK = 512
+METER_BLOCKS = 4
+SILENT = 1e-5
+IDLE_SECONDS = 1.0  # of silence while stopped, after which nothing is sent
+
+
+class Streamed(Playback):
+    credit = ringing = blocks = 0
+
+    def run(self) -> None:
+        while True:
+            has_work = self.credit and (self.engine.playing or self.ringing > 0)
+            if has_work and self.inbox.empty():
+                self._render()
+            elif (message := self.inbox.get()) is None:
+                return
+            else:
+                self.obey(message)
+
+    def obey(self, message: Message) -> None:
+        if message["type"] == "start":
+            self.credit, self.ringing = message["credit"], 0
+        elif message["type"] == "credit" and message["epoch"] == self.epoch:
+            self.credit = min(self.credit + message["blocks"], MAX_WINDOW)
+        elif message["type"] in ("note", "control", "plugin"):
+            self.engine.settle()
+            self.ringing = round(IDLE_SECONDS * self.engine.rate)
+        elif message["type"] == "sheet" and self.ringing <= 0:
+            self.engine.settle()
+        super().obey(message)
+
+    def _render(self) -> None:
+        engine, tick = self.engine, self.engine.tick
+        audio, master = engine.run(BLOCK // QUANTUM)
+        self.meters.loudness.add(master)
+        is_sounding = engine.voices or engine.peaks[0] > SILENT
+        self.ringing = round(IDLE_SECONDS * engine.rate) if is_sounding else self.ringing - BLOCK
+        self.credit -= 1
+        is_last = not engine.playing and self.ringing <= 0
+        self.blocks += 1
+        levels = self.meters.read() if self.blocks % METER_BLOCKS == 0 else None
+        block = {"epoch": self.epoch, "ticks": (tick, engine.tick), "last": is_last, "levels": levels}
+        self.line.send({"type": "audio", "audio": interleaved(audio).tobytes(), **block})
