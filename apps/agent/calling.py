@@ -12,6 +12,7 @@ from apps.agent.models import Chat, Message, Run, ToolCall
 from apps.agent.turn import Turn
 from apps.core import registry
 from apps.core.background import POLL_SECONDS
+from apps.core.errors import RefusedError
 from apps.core.registry import Ready
 from apps.core.text import storable
 from apps.core.tooling import Answer, Call, Waiting
@@ -123,5 +124,8 @@ def _record(turn: Turn, chat: Chat, job: Job) -> None:
         asked.pop("waiting", None)
         asked["result"], asked["is_error"] = context.shortened(chat, text, turn.model.window), job.outcome.is_error
         asked["began"], asked["seconds"] = job.began or time.time(), job.seconds
-        if call.images:
-            asked["images"] = list(map(images.store, call.images))
+        try:
+            if call.images:
+                asked["images"] = list(map(images.store, call.images))
+        except RefusedError as error:
+            asked["result"], asked["is_error"] = f"{asked['result']}\n{error}", True

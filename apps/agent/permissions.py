@@ -16,12 +16,18 @@ OF_PARENTS = ("delegate", "task_result", "message_agent", "change_mode", "goal")
 OF_EVERY_ROLE = ("load_tools", "retrieve_tool_result", "todo")
 
 
-def is_offered(chat: Chat, name: str) -> bool:
+def _covers(entry: str, name: str, subject: str | None) -> bool:
+    """A role's entry is a pattern for tools, and may narrow them, as in `bash(git *)`. None stands for some subject."""
+    tool, _, subjects = entry.removesuffix(")").partition("(")
+    return fnmatchcase(name, tool) and (subject is None or fnmatchcase(subject, subjects or "*"))
+
+
+def is_offered(chat: Chat, name: str, subject: str | None = None) -> bool:
     if not chat.role:
         return chat.mode != Mode.CHAT or name in IN_CHAT_MODE
     allowed = ["*"] if chat.role["tools"] is None else [*chat.role["tools"], *OF_EVERY_ROLE]
-    return any(fnmatchcase(name, each) for each in allowed) and not any(
-        fnmatchcase(name, each) for each in (*chat.role["denied"], *OF_PARENTS)
+    return any(_covers(each, name, subject) for each in allowed) and not any(
+        _covers(each, name, subject or "") for each in (*chat.role["denied"], *OF_PARENTS)
     )
 
 
@@ -46,12 +52,16 @@ def judge(call: Call, tool: Tool, access: Access) -> None:
         decide("denied", "rule")
         raise ForbiddenError(f"A rule denies this use of {tool.name}. Do not try to reach the same end another way.")
     if not (chat := call.chat):
+        if tool.only_in_chat and set(tool.touches) - FREE:
+            raise ForbiddenError(f"{tool.name} works only in a chat, where the user can be asked.")
         return
     root = Chat.objects.get(id=chat.parent_id) if chat.parent_id else chat
-    if not is_offered(chat, tool.name) or (root.mode == Mode.CHAT and chat.role):
+    if not all(is_offered(chat, tool.name, each) for each in subjects) or (root.mode == Mode.CHAT and chat.role):
         decide("denied", "mode")
         raise ForbiddenError(
-            f"{tool.name} is not yours to use." if chat.role else "Chat mode has no tools. Call change_mode."
+            f"{tool.name} is not yours to use{' like that' * is_offered(chat, tool.name)}."
+            if chat.role
+            else "Chat mode has no tools. Call change_mode."
         )
     if root.mode == Mode.PLAN and access.touches - {"chat", "web"}:
         decide("denied", "mode")
@@ -70,7 +80,13 @@ def judge(call: Call, tool: Tool, access: Access) -> None:
         if by := next((by for by, holds in reasons.items() if holds), None):
             return decide("allowed", by)
     remembered = [] if access.always_asks else _remembered(access)
-    raise Waiting("approval", subjects=access.subjects, remembered=remembered, asks_once="web" in access.touches)
+    raise Waiting(
+        "approval",
+        subjects=access.subjects,
+        remembered=remembered,
+        asks_once="web" in access.touches,
+        cards=access.preview(),
+    )
 
 
 def _remembered(access: Access) -> list[str]:

@@ -1,6 +1,7 @@
 """Agents that work for another. Each is a chat and a run of its own, so a parent that waits holds no worker."""
 
 from dataclasses import asdict
+from fnmatch import fnmatchcase
 
 from django.db import transaction
 
@@ -61,7 +62,9 @@ def start(call: Call, name: str, task: str, is_fork: bool, model: str) -> Chat:
     chosen = next((each for each in offered if wanted and wanted in str(each).lower()), None)
     if model and not chosen:
         raise MissingError(f"The models are: {', '.join(map(str, offered))}.")
-    groups = {tool.group for tool in registry.TOOLS.values() if tool.name in (roles[name].tools or ())}
+    named = [each.partition("(")[0] for each in roles[name].tools or () if each != "*"]
+    tools = registry.tools_of(call.user).values()
+    groups = {tool.group for tool in tools if any(fnmatchcase(tool.name, each) for each in named)}
     state = {
         key: call.state[key] for key in ("project", "scope", "selection", "playhead", "group_chat") if key in call.state
     }

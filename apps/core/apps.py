@@ -6,4 +6,7 @@ class CoreConfig(AppConfig):
     name = "apps.core"
 
     def ready(self) -> None:
+        from apps.core import extensions
+
         autodiscover_modules("tools")
+        extensions.load()

@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -41,6 +41,7 @@ TURN_HOOKS: list[Callable[[Call], str]] = []  # each says how things stand as a 
 END_HOOKS: list[Callable[[Call], None]] = []  # called in the transaction that ends a turn well
 REWIND_HOOKS: list[Callable[[Call], None]] = []  # each takes back what the turn of `call.group` did
 GUARDS: list[Callable[[Call, Tool, Access], None]] = []  # each may refuse a call, or make it wait
+ADAPTERS: list[Callable[[], Awaitable[None]]] = []  # each links a chat service to the agent, for as long as ATRI runs
 # What differs from user to user.
 TOOL_SOURCES: list[Callable[[Any], Iterable[Tool]]] = []
 ROLE_SOURCES: list[Callable[[Any], Iterable[Role]]] = []

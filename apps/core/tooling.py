@@ -56,10 +56,19 @@ class Waiting(Exception):
 
 
 class Access:
-    """What one call touches. Permission rules match its `subjects`, such as paths, commands or a domain."""
+    """What one call touches. Permission rules match its `subjects`, such as paths, commands or a domain.
 
-    def __init__(self, *touches: Touch, subjects: tuple[str, ...] = (), always_asks: bool = False) -> None:
-        self.touches, self.subjects, self.always_asks = frozenset(touches), subjects, always_asks
+    `preview` gives the cards that a person is shown when they are asked.
+    """
+
+    def __init__(
+        self,
+        *touches: Touch,
+        subjects: tuple[str, ...] = (),
+        always_asks: bool = False,
+        preview: Callable[[], list[Json]] = list,
+    ) -> None:
+        self.touches, self.subjects, self.always_asks, self.preview = frozenset(touches), subjects, always_asks, preview
 
     @property
     def only_reads(self) -> bool:

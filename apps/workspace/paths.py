@@ -5,18 +5,20 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 
+from apps.accounts.quotas import check_storage
 from apps.core.errors import ForbiddenError, MissingError, RefusedError
 from apps.core.tooling import Call
 from apps.workspace.models import Export
 from apps.workspace.pinned import Pinned
 
 INSIDE = "/workspace"  # where the sandbox shows it
+DEEPEST = 100
 SKIPPED = (".git", "node_modules", "__pycache__", ".venv")
 
 
@@ -36,6 +38,10 @@ def inside(user: Any, path: str) -> Pinned:
     return found
 
 
+def name_of(user: Any, path: Pinned) -> str:
+    return path.relative_to(root_of(user)).as_posix()
+
+
 def resolve(call: Call, path: str) -> Pinned:
     if "\0" in path or not path.strip():
         raise RefusedError("Give the path of a file.")
@@ -52,8 +58,9 @@ def walk(folder: Pinned) -> Iterator[tuple[Pinned, os.stat_result]]:
     """Everything under a folder, without following links or entering what tools generate."""
     for name, facts in folder.entries():
         yield folder / name, facts
-        if stat.S_ISDIR(facts.st_mode) and name not in SKIPPED:
-            yield from walk(folder / name)
+        if stat.S_ISDIR(facts.st_mode) and name not in SKIPPED and len(folder.parts) < DEEPEST:
+            with suppress(OSError):  # it has gone since, or may not be read
+                yield from walk(folder / name)
 
 
 @contextmanager
@@ -69,6 +76,7 @@ def exporting(call: Call, path: str) -> Iterator[Path]:
         made = {target.with_name(each.name): each for each in Path(folder).iterdir()}
         for place in made:
             _check_ours(call, place)
+        check_storage(call.user, sum(each.stat().st_size for each in made.values()))
         for place, each in made.items():
             Export.objects.create(user=call.user, path=str(place), digest=(digest := digest_of(each)))
             with each.open("rb") as content:

@@ -16,8 +16,12 @@ MOST_TODOS = 50
 
 @into(PROMPT_SECTIONS)
 def list_groups(call: Call) -> str:
-    foreign = dict.fromkeys(each.group for each in registry.tools_of(call.user).values() if each.foreign_schema)
-    groups = [*(f"{name} ({about})" for name, about in GROUPS.items()), *foreign]
+    foreign: dict[str, list[str]] = {}
+    for each in registry.tools_of(call.user).values():
+        if each.group and each.foreign_schema is not None:
+            foreign.setdefault(each.group, []).append(each.name.rpartition("__")[2])
+    hints = {name: ", ".join(names[:5]) + ", …" * (len(names) > 5) for name, names in foreign.items()}
+    groups = [f"{name} ({about})" for name, about in (GROUPS | hints).items()]
     return f"load_tools gives more tools. Its groups: {'; '.join(groups)}." if call.chat else ""
 
 

@@ -6,6 +6,7 @@ import { blocksOf } from "./blocks"
 import CallGroup from "./CallGroup.vue"
 import ChatMessage from "./ChatMessage.vue"
 import { isOpen, type Conversation, type Message } from "./conversation"
+import DiffCard from "./DiffCard.vue"
 import EditCard from "./EditCard.vue"
 import RunTimeline from "./RunTimeline.vue"
 import WaitingCard from "./WaitingCard.vue"
@@ -51,6 +52,7 @@ function retry({ id }: Message) {
         :call="block.call"
       />
       <EditCard v-else-if="block.card.kind === 'edit'" v-bind="block.card" />
+      <DiffCard v-else-if="block.card.kind === 'diff'" :path="block.card.path" :diff="block.card.diff" />
       <template v-else-if="block.card.kind === 'agent'">
         <AgentCard
           v-for="agent in chat.shown.agents?.filter(({ id }) => block.card.kind === 'agent' && id === block.card.chat)"

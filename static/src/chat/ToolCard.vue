@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Check, CircleAlert, CircleDashed } from "@lucide/vue"
 import { computed } from "vue"
+import { addWords } from "@/i18n"
 import type { ToolCall } from "./conversation"
 import { toolName } from "./words"
 
@@ -21,6 +22,25 @@ const given = computed(() => {
 })
 </script>
 
+<script lang="ts">
+addWords("tool", {
+  read: ["Read a file", "读取文件"],
+  write: ["Write a file", "写入文件"],
+  edit: ["Edit a file", "编辑文件"],
+  replace: ["Find and replace", "查找替换"],
+  grep: ["Search in files", "搜索文件内容"],
+  glob: ["Find files", "查找文件"],
+  list: ["List a folder", "列出文件夹"],
+  lint: ["Check a file", "检查文件"],
+  bash: ["Command", "命令"],
+  terminal: ["Terminal", "终端"],
+  run_code: ["Python", "Python"],
+  unpack_skill: ["Copy a skill's files", "复制技能文件"],
+  web_search: ["Web search", "网页搜索"],
+  web_fetch: ["Read a web page", "读取网页"],
+})
+</script>
+
 <template>
   <details>
     <summary class="row">
@@ -30,7 +50,7 @@ const given = computed(() => {
         :class="call.is_error ? 'bad' : 'dim'"
         aria-hidden="true"
       />
-      <strong>{{ toolName(call.name) }}</strong>
+      <strong class="clipped">{{ toolName(call.name) }}</strong>
       <span class="dim grow clipped">{{ call.result }}</span>
     </summary>
     <pre tabindex="0">{{ given }}</pre>
@@ -53,6 +73,7 @@ summary {
 svg,
 strong {
   flex: none;
+  max-width: 80%;
   font-weight: 500;
 }
 pre {

@@ -1,22 +1,36 @@
 <script setup lang="ts">
 import { ref } from "vue"
 import type { Schemas } from "@/api/client"
-import { t } from "@/i18n"
+import { addWords, t } from "@/i18n"
 import type { Conversation, ToolCall } from "./conversation"
+import DiffCard from "./DiffCard.vue"
 import ProseText from "./ProseText.vue"
 import { toolName } from "./words"
 
+type Preview = { kind: "diff"; path: string; diff: string } | { kind: "concern"; about: string }
 type Waiting =
-  | { kind: "approval"; remembered: string[] }
+  | { kind: "approval"; remembered: string[]; cards: Preview[] }
   | { kind: "mode"; mode: string; plan: string }
   | { kind: "question"; question: string; choices: string[]; multiple: boolean }
 
 const { chat, messageId, call } = defineProps<{ chat: Conversation; messageId: number; call: ToolCall }>()
 const waiting = call.waiting as Waiting
 const given: Record<string, unknown> = JSON.parse(call.arguments.trim() || "{}")
+const previews = waiting.kind === "approval" ? waiting.cards : []
 const [words, edited, picked] = [ref(""), ref<string>(), ref<string[]>([])]
 const respond = (decision: Schemas["Response"]["decision"], text = words.value, choices = picked.value) =>
   chat.respond({ message: messageId, call: call.id, decision, text, choices })
+</script>
+
+<script lang="ts">
+addWords("concern", {
+  destroys: ["This may delete files or work for good.", "此操作可能永久删除文件或已有的工作。"],
+  network: ["It can reach the internet, and send your files there.", "它能访问互联网，并可能发送你的文件。"],
+  unsandboxed: [
+    "There is no sandbox: it can do all that you can on the server.",
+    "没有沙箱：它在服务器上拥有你的全部权限。",
+  ],
+})
 </script>
 
 <template>
@@ -55,11 +69,15 @@ const respond = (decision: Schemas["Response"]["decision"], text = words.value, 
           rows="6"
           :aria-label="t('waiting.arguments')"
         />
-        <div v-else class="code given" tabindex="0">
+        <div v-else-if="previews[0]?.kind !== 'diff' || call.name === 'replace'" class="code given" tabindex="0">
           <p v-for="(value, name) in given" :key="name">
             <span class="dim">{{ name }}:</span> {{ value }}
           </p>
         </div>
+        <template v-for="(card, at) in previews" :key="at">
+          <DiffCard v-if="card.kind === 'diff'" :path="card.path" :diff="card.diff" />
+          <p v-else class="bad">{{ t(`concern.${card.about}`) }}</p>
+        </template>
       </template>
       <div class="row wraps">
         <button v-if="edited !== undefined" type="button" class="primary" @click="respond('edit', edited)">

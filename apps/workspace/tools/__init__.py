@@ -1,0 +1,3 @@
+"""The agent's reach beyond the song: files, commands and the web."""
+
+from apps.workspace.tools import files, linting, shell, web  # noqa: F401
