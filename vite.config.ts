@@ -2,6 +2,7 @@ import vue from "@vitejs/plugin-vue"
 import { readFileSync, writeFileSync } from "node:fs"
 import { gzipSync } from "node:zlib"
 import type { Plugin } from "vite"
+import { VitePWA } from "vite-plugin-pwa"
 import { defineConfig } from "vitest/config"
 
 // The server sends a file's .gz twin to browsers that take it.
@@ -12,8 +13,29 @@ const compress: Plugin = {
   },
 }
 
+// The service worker keeps the app's own files and its empty page, and nothing of any user's.
+const offline = VitePWA({
+  manifest: false, // atri_site/pwa.py serves it, and the worker
+  injectRegister: false,
+  workbox: {
+    globPatterns: ["assets/*.{js,css,svg}"],
+    modifyURLPrefix: { "": "/static/" },
+    additionalManifestEntries: [{ url: "/projects/shell", revision: `${Date.now()}` }],
+    inlineWorkboxRuntime: true,
+    directoryIndex: null,
+    navigateFallback: null,
+    runtimeCaching: [
+      {
+        urlPattern: ({ request, url }) => request.mode === "navigate" && !/^\/(api|admin)\//.test(url.pathname),
+        handler: "NetworkOnly",
+        options: { precacheFallback: { fallbackURL: "/projects/shell" } },
+      },
+    ],
+  },
+})
+
 export default defineConfig({
-  plugins: [vue({ features: { optionsAPI: false } }), compress],
+  plugins: [vue({ features: { optionsAPI: false } }), compress, offline],
   base: "/static/",
   resolve: { alias: { "@": "/static/src" } },
   define: { __VUE_I18N_FULL_INSTALL__: false, __VUE_I18N_LEGACY_API__: false, __INTLIFY_PROD_DEVTOOLS__: false },

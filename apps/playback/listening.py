@@ -15,9 +15,9 @@ from apps.music.records import MASTER, Clip, Track
 from apps.music.song import Range, Song
 from apps.music.summary import few, occupied_bars
 from apps.playback.models import Listening
-from apps.playback.reports import OCTAVES, Finding, Levels, Report
+from apps.playback.renderers import renderer_for
+from apps.playback.reports import OCTAVES, REFERENCE, Finding, Levels, Measured, Report
 from apps.playback.sheets import sheet_of
-from apps.projects import assets
 from apps.projects.models import Project
 from audio_host.library import Library
 from audio_host.loudness import OFFSET, QUIETEST, gated
@@ -39,22 +39,29 @@ def listen(
     span = (start, min(end or song.end, song.end))
     if span[0] >= span[1]:
         raise RefusedError("There is nothing to hear there yet.")
-    if song.tempo.seconds_at(song.end) > MAX_MINUTES * 60:
-        raise RefusedError(f"Listening takes songs of at most {MAX_MINUTES} minutes.")
+    check_length(float(song.tempo.seconds_at(song.end)))
     tracks = sorted((track for track in song.tracks if track.id != MASTER), key=lambda track: track.id < 0)
-    heard = Heard(
-        song,
-        survey(
-            Job(sheet_of(song), song.end, stems=[track.id for track in tracks], progress=progress),
-            Library(assets.pieces),
-        ),
-    )
-    report = _report(song, heard, tracks, span)
+    renderer = renderer_for(song, user)
+    sheet, remarks = renderer.playable(sheet_of(song))
+    job = Job(sheet, song.end, stems=[track.id for track in tracks], progress=progress)
+    report = _report(song, Heard(song, renderer.survey(job)), tracks, span)
+    report.remarks, report.reference = remarks, next((find(project) for find in REFERENCE), None)
     own: dict[str, Any] = {"project": project, "user": user, "span": f"{start} {span[1] if span[1] < song.end else ''}"}
     if last := Listening.objects.filter(**own).first():
         _compare(report, Report.model_validate(last.report))
     Listening.objects.update_or_create(**own, defaults={"report": report.model_dump(mode="json")})
     return report
+
+
+def check_length(seconds: float) -> None:
+    if seconds > MAX_MINUTES * 60:
+        raise RefusedError(f"Listening takes songs of at most {MAX_MINUTES} minutes.")
+
+
+def measure(song: Song, name: str) -> Measured:
+    """The whole mix of a song that carries its own files, without the silence after it."""
+    heard, span = Heard(song, survey(Job(sheet_of(song), song.end), Library(song.fetch))), (0, song.end - 1)
+    return Measured(levels=heard.levels(0, span, name), spectrum=heard.spectrum(span))
 
 
 def _decibels(power: Array | float) -> Array:
@@ -92,6 +99,11 @@ class Heard:
         return Levels(
             name=name, id=id, lufs=round(lufs, 1), true_peak=round(float(peak), 1), range=round(spread, 1), width=width
         )
+
+    def spectrum(self, span: Range) -> list[float]:
+        """The mix's octaves against the strongest."""
+        octaves = _decibels(self.measured.spectra[0, self.blocks(span)].sum(0))
+        return np.maximum(octaves - octaves.max(), -80).round(1).tolist()
 
     def overs(self, signal: int, span: Range) -> str:
         """The bars in which a signal passes full scale."""
@@ -131,7 +143,6 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
     marks = song.head.sections
     ends = [*(mark.tick for mark in marks[1:]), span[1]]
     parts = [(mark, (max(mark.tick, span[0]), min(end, span[1]))) for mark, end in zip(marks, ends, strict=False)]
-    spectrum = _decibels(heard.measured.spectra[0, heard.blocks(span)].sum(0))
     notes = packed.join("notes", pitched)
     key = analysis.key_of(notes, next((mark.text for mark in reversed(song.head.keys) if mark.tick <= span[0]), None))
     sections = [
@@ -145,7 +156,7 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
         sections=sections,
         curve=_curve(heard, span),
         octaves=list(OCTAVES),
-        spectrum=np.maximum(spectrum - spectrum.max(), -80).round(1).tolist(),
+        spectrum=heard.spectrum(span),
         findings=findings,
         key=key,
         chords=analysis.chords_of(notes, meter, key),

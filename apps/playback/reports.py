@@ -1,13 +1,17 @@
 """What listening finds, as data for the panel and as words for a model."""
 
+import statistics
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel
 
 from apps.music.summary import few
+from apps.projects.models import Project
 
 OCTAVES = ("31", "63", "125", "250", "500", "1k", "2k", "4k", "8k", "16k")
 MOST_TRACKS = 48
+HEARD = -50  # dB under the strongest octave, below which one does not count
 
 
 class Levels(BaseModel):
@@ -31,6 +35,16 @@ class Finding(BaseModel):
     other: str = ""
 
 
+class Measured(BaseModel):
+    """A finished song, to compare a mix with."""
+
+    levels: Levels
+    spectrum: list[float]
+
+
+REFERENCE: list[Callable[[Project], Measured | None]] = []  # the library fills this, from the layer above
+
+
 class Report(BaseModel):
     bars: list[int]  # first and last
     mix: Levels
@@ -43,6 +57,8 @@ class Report(BaseModel):
     findings: list[Finding]
     key: str | None
     chords: dict[int, str]
+    reference: Measured | None = None
+    remarks: list[str] = []  # what the render had to leave out
 
 
 WORDS = {
@@ -67,9 +83,27 @@ def _line(levels: Levels) -> str:
     return f"{loudness}, range {levels.range:.1f} LU, width {levels.width}%{repeats}"
 
 
+def _against(report: Report, reference: Measured) -> list[str]:
+    """Tone is compared apart from level: the octaves' differences are taken against their median."""
+    louder = (report.mix.lufs or 0) - (reference.levels.lufs or 0)
+    octaves = zip(OCTAVES, report.spectrum, reference.spectrum, strict=True)
+    gaps = {name: max(own, HEARD) - max(other, HEARD) for name, own, other in octaves if max(own, other) > HEARD}
+    middle = statistics.median(gaps.values())
+    apart = ", ".join(f"{name} {gap - middle:+.0f}" for name, gap in gaps.items() if abs(gap - middle) >= 2)
+    return [
+        f'Reference "{reference.levels.name}": {_line(reference.levels)}.',
+        f"The mix is {abs(louder):.1f} LU {'louder' if louder > 0 else 'quieter'}. "
+        + (
+            f"Its tone against the reference, Hz and dB: {apart}."
+            if apart
+            else "Its tone is within 2 dB in every octave."
+        ),
+    ]
+
+
 def in_words(report: Report) -> str:
     mix = report.mix
-    lines = [f"Loudness {_line(mix)}. Bars {report.bars[0]}-{report.bars[1]}."]
+    lines = [f"Loudness {_line(mix)}. Bars {report.bars[0]}-{report.bars[1]}.", *report.remarks]
     if mix.lufs is not None and mix.true_peak is not None:
         lines.append(
             f"Peaks stand {mix.true_peak - mix.lufs:.1f} dB over the loudness. Width is 0% in mono and 50% for unrelated sides."
@@ -84,6 +118,7 @@ def in_words(report: Report) -> str:
             f"Octaves, Hz and dB under the strongest: {octaves}."
             + f" Moved since the last listen: {', '.join(moved)}." * bool(moved)
         )
+        lines += _against(report, report.reference) if report.reference else []
     lines += ["Tracks, after their faders and before the master:"]
     lines += [f'  {track.id} "{track.name}": {_line(track)}' for track in report.tracks[:MOST_TRACKS]]
     lines += ["Sections:"] * bool(report.sections) + [

@@ -4,6 +4,7 @@ import { account, loadAccount } from "./account/account"
 import { api, data } from "./api/client"
 import { go, PAGES, parts, path } from "./route"
 import StudioPage from "./studio/StudioPage.vue"
+import AppNotices from "./ui/AppNotices.vue"
 import PopupMenu from "./ui/PopupMenu.vue"
 import PromptDialog from "./ui/PromptDialog.vue"
 import ToastList from "./ui/ToastList.vue"
@@ -25,10 +26,13 @@ watchEffect(async () => {
 </script>
 
 <template>
-  <AccountPage v-if="account && !account.username" />
-  <StudioPage v-else-if="account && projectId" :project-id="projectId" />
-  <BoardPage v-else-if="account && parts[0] === 'board'" />
-  <component :is="pages[parts[0]]" v-else-if="account && pages[parts[0]]" />
+  <AppNotices />
+  <div class="grow">
+    <AccountPage v-if="account && !account.username" />
+    <StudioPage v-else-if="account && projectId" :project-id="projectId" />
+    <BoardPage v-else-if="account && parts[0] === 'board'" />
+    <component :is="pages[parts[0]]" v-else-if="account && pages[parts[0]]" />
+  </div>
   <MiniPlayer v-if="account?.username" />
   <PopupMenu />
   <PromptDialog />

@@ -2,18 +2,15 @@
 import { Menu } from "@lucide/vue"
 import { api, data } from "@/api/client"
 import { language, LANGUAGES, t } from "@/i18n"
-import { go, PAGES } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
+import { pageItems } from "@/ui/pages"
 import { theme } from "@/ui/theme"
 import { account } from "./account"
 
 function open(event: MouseEvent) {
   openMenu(event, [
-    ...(account.value?.username ? PAGES : []).map(({ name }) => ({
-      label: t(`page.${name}`),
-      run: () => go(`/${name}`),
-    })),
+    ...(account.value?.username ? pageItems() : []),
     null,
     ...Object.entries(LANGUAGES).map(([code, label]) => ({
       label,

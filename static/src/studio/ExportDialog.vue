@@ -51,6 +51,14 @@ const fields = computed(() => {
   return all.filter((field) => !!field)
 })
 
+const isMix = computed(() => /\.(wav|flac|mp3|ogg)$/.test(job.value?.file_name ?? ""))
+const shelved = ref<number>()
+
+async function shelve() {
+  await data(api.POST("/api/library/mixes", { body: { job: job.value!.id } }))
+  shelved.value = job.value!.id
+}
+
 async function start(chosen: Chosen) {
   const { ending, range, ...options } = chosen
   const { start, end } = ranges[range]
@@ -89,6 +97,9 @@ addWords("export", {
   artist: ["Artist", "艺术家"],
   album: ["Album", "专辑"],
   stems: ["With a file for each track", "同时导出各音轨"],
+  shelve: ["Put it in the music library", "放入音乐库"],
+  shared: ["Every member can hear it there.", "所有成员都能在那里听到。"],
+  shelved: ["It is in the music library.", "已放入音乐库。"],
   again: ["Download {name} again", "重新下载 {name}"],
 })
 </script>
@@ -105,5 +116,10 @@ addWords("export", {
     />
     <JobProgress v-if="job" :job="job" @cancel="cancel" />
     <a v-if="job?.file_name" :href="`/api/jobs/${job.id}/file`">{{ t("export.again", { name: job.file_name }) }}</a>
+    <p v-if="isMix && shelved === job?.id" role="status">{{ t("export.shelved") }}</p>
+    <div v-else-if="isMix" class="row wraps">
+      <button class="filled" @click="shelve">{{ t("export.shelve") }}</button>
+      <span class="dim small">{{ t("export.shared") }}</span>
+    </div>
   </ModalDialog>
 </template>

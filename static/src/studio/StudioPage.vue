@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, defineAsyncComponent, provide, useTemplateRef } from "vue"
 import { BESIDE } from "@/chat/place"
+import { offer } from "@/remote/offer"
 import { go } from "@/route"
 import StudioView from "./StudioView.vue"
 
@@ -13,6 +14,11 @@ provide(
   BESIDE,
   computed(() => (studio.value?.song.isLoaded ? studio.value : undefined)),
 )
+offer(() => {
+  if (!studio.value?.song.isLoaded) return
+  const { editor, player, kept, prefs } = studio.value
+  return { project: editor.id, player, loop: kept.loop, prefs }
+})
 </script>
 
 <template>

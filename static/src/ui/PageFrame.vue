@@ -1,10 +1,13 @@
 <script setup lang="ts">
+import { ChevronDown } from "@lucide/vue"
 import { watchEffect } from "vue"
 import AccountMenu from "@/account/AccountMenu.vue"
 import { t } from "@/i18n"
 import { PAGES, parts } from "@/route"
 import logo from "./logo.svg"
+import { openMenu } from "./menu"
 import PageLink from "./PageLink.vue"
+import { pageItems } from "./pages"
 
 watchEffect(() => (document.title = `${t(`page.${parts.value[0]}`)} · ATRI`))
 </script>
@@ -18,6 +21,9 @@ watchEffect(() => (document.title = `${t(`page.${parts.value[0]}`)} · ATRI`))
           {{ t(`page.${name}`) }}
         </PageLink>
       </nav>
+      <button class="filled current" aria-haspopup="menu" @click="openMenu($event, pageItems())">
+        {{ t(`page.${parts[0]}`) }}<ChevronDown :size="16" aria-hidden="true" />
+      </button>
       <AccountMenu />
     </header>
     <div class="body grow"><slot /></div>
@@ -43,5 +49,19 @@ nav {
 }
 .body {
   display: flex;
+}
+.current {
+  display: none;
+  height: 36px;
+  margin-right: auto;
+  font-weight: 600;
+}
+@media (max-width: 640px) {
+  nav {
+    display: none;
+  }
+  .current {
+    display: inline-flex;
+  }
 }
 </style>

@@ -2,9 +2,15 @@
 import { computed } from "vue"
 
 const [WIDTH, HEIGHT, MARGIN] = [420, 130, 28]
-const { points, marks, floor } = defineProps<{
+const {
+  points,
+  marks,
+  floor,
+  other = [],
+} = defineProps<{
   title: string
   points: number[][]
+  other?: number[][]
   marks: [number, string][]
   floor: number
 }>()
@@ -15,6 +21,7 @@ function x(at: number) {
   return MARGIN + ((at - first) / (last - first || 1)) * (WIDTH - MARGIN - 14)
 }
 const y = (level: number) => 6 + Math.min(1, Math.max(0, level / floor)) * (HEIGHT - 24)
+const line = (through: number[][]) => through.map(([at, level]) => `${x(at)},${y(level)}`).join(" ")
 </script>
 
 <template>
@@ -26,7 +33,8 @@ const y = (level: number) => 6 + Math.min(1, Math.max(0, level / floor)) * (HEIG
         <text :x="MARGIN - 5" :y="y(level) + 3" text-anchor="end">{{ level }}</text>
       </g>
       <text v-for="[at, label] in marks" :key="at" :x="x(at)" :y="HEIGHT - 3" text-anchor="middle">{{ label }}</text>
-      <polyline :points="points.map(([at, level]) => `${x(at)},${y(level)}`).join(' ')" />
+      <polyline :points="line(other)" class="other" />
+      <polyline :points="line(points)" />
     </svg>
   </figure>
 </template>
@@ -40,5 +48,9 @@ polyline {
   fill: none;
   stroke: var(--accent);
   stroke-width: 1.5;
+}
+.other {
+  stroke: var(--dim);
+  stroke-dasharray: 4 3;
 }
 </style>

@@ -4,6 +4,7 @@ import { api, data, type Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import { useStudio } from "../studio"
 import LinePlot from "./LinePlot.vue"
+import ReferencePicker from "./ReferencePicker.vue"
 
 const COLUMNS = ["lufs", "change", "true_peak", "range", "width"] as const
 
@@ -19,8 +20,8 @@ const bars = computed(() => {
   ])
 })
 const groups = computed(() => {
-  const { mix, tracks, sections } = report.value!
-  return [[{ ...mix, name: t("listen.mix") }], tracks, sections]
+  const { mix, tracks, sections, reference } = report.value!
+  return [[{ ...mix, name: t("listen.mix") }, ...(reference ? [reference.levels] : [])], tracks, sections]
 })
 
 async function listen(body: Schemas["Span"]) {
@@ -39,11 +40,12 @@ async function listen(body: Schemas["Span"]) {
 
 <template>
   <div class="listen" tabindex="0">
-    <div class="row whole">
+    <div class="row wraps whole">
       <button class="primary" :disabled="isBusy" @click="listen({})">{{ t("listen.song") }}</button>
       <button v-if="kept.loop.isOn" class="filled" :disabled="isBusy" @click="listen(kept.loop)">
         {{ t("listen.loop") }}
       </button>
+      <ReferencePicker />
       <span class="dim" role="status">
         {{
           isBusy
@@ -76,6 +78,7 @@ async function listen(body: Schemas["Span"]) {
             </tr>
           </tbody>
         </table>
+        <p v-for="remark in report.remarks" :key="remark" class="finding">{{ remark }}</p>
         <p v-for="(finding, index) in report.findings" :key="index" class="finding">
           {{ t(`finding.${finding.kind}`, finding) }}
         </p>
@@ -85,9 +88,11 @@ async function listen(body: Schemas["Span"]) {
         <LinePlot
           :title="t('listen.spectrum')"
           :points="[...report.spectrum.entries()]"
+          :other="report.reference ? [...report.reference.spectrum.entries()] : []"
           :marks="[...report.octaves.entries()]"
           :floor="-48"
         />
+        <p v-if="report.reference" class="small dim">{{ t("reference.dashed", report.reference.levels) }}</p>
         <p v-if="report.key" class="small">
           {{ t("listen.key", { key: report.key }) }}
           <span class="dim">{{

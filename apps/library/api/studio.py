@@ -1,0 +1,59 @@
+from django.db.models import QuerySet
+from ninja import Router, Schema
+
+from apps.accounts.auth import Request
+from apps.core import crud
+from apps.library import studio
+from apps.library.browsing import Key, present
+from apps.library.models import Reference
+from apps.music.time import Tick
+from apps.playback.reports import Measured
+from apps.projects import writing
+from apps.projects.models import Project
+
+router = Router()
+
+
+class ChosenSong(Schema):
+    song: Key
+
+
+class PlacedSong(ChosenSong):
+    start: Tick = 0
+
+
+class ExportedMix(Schema):
+    job: Key
+
+
+def _reference(request: Request, id: int) -> QuerySet[Reference]:
+    return Reference.objects.filter(project=Project.objects.open(request.auth, id))
+
+
+@router.get("/projects/{int:id}/reference", response=Measured | None)
+def read_reference(request: Request, id: int) -> object:
+    return _reference(request, id).values_list("measured", flat=True).first()
+
+
+@router.put("/projects/{int:id}/reference", response=Measured)
+def set_reference(request: Request, id: int, body: ChosenSong) -> Measured:
+    """The song that listening compares the mix with."""
+    return studio.set_reference(present(body.song), Project.objects.open(request.auth, id))
+
+
+@router.delete("/projects/{int:id}/reference", response={204: None})
+def remove_reference(request: Request, id: int) -> None:
+    _reference(request, id).delete()
+
+
+@router.post("/projects/{int:id}/clips", response={204: None})
+def add_as_clip(request: Request, id: int, body: PlacedSong) -> None:
+    """On a new audio track."""
+    project = Project.objects.open(request.auth, id)
+    writing.commit(project, writing.Author(request.auth), [studio.as_clip(present(body.song), project, body.start)])
+
+
+@router.post("/mixes", response=str)
+def keep_mix(request: Request, body: ExportedMix) -> str:
+    """Put a finished export into the library, where every member can hear it."""
+    return studio.keep_mix(crud.find(request.auth.jobs.all(), body.job))

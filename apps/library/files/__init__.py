@@ -1,0 +1,1 @@
+"""Reading music files. Needs no Django, so that a scan's processes start quickly."""

@@ -1,0 +1,4 @@
+import { t } from "@/i18n"
+import { go, PAGES } from "@/route"
+
+export const pageItems = () => PAGES.map(({ name }) => ({ label: t(`page.${name}`), run: () => go(`/${name}`) }))
