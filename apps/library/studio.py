@@ -74,6 +74,11 @@ def set_reference(song: Song, project: Project) -> Measured:
     return measured
 
 
+def reference_of(project: Project) -> Measured | None:
+    found = Reference.objects.filter(project=project).first()
+    return Measured.model_validate(found.measured) if found else None
+
+
 def keep_mix(job: Job) -> str:
     """Copies an export into the library's own folder, and gives its name there."""
     name = Path(job.file_name)

@@ -4,13 +4,12 @@ from pydantic import Field
 
 from apps.core import live
 from apps.core.errors import MissingError, RefusedError
-from apps.core.registry import GROUPS, into, tool
+from apps.core.registry import GROUPS, tool
 from apps.core.text import Line
 from apps.core.tooling import Access, Call, Json
 from apps.library import browsing, studio
-from apps.library.models import PRESENT, Reference, Song
-from apps.playback.reports import REFERENCE, Measured
-from apps.projects.models import Project
+from apps.library.models import PRESENT, Song
+from apps.playback.reports import REFERENCE
 from apps.projects.tools.session import Place, commit, current, read
 
 GROUPS["library"] = "the user's music: search, play, use as reference or clip"
@@ -99,13 +98,10 @@ def _in_words(state: Json) -> str:
 @tool("projects", group="library")
 def use_song(call: Call, query: Query, role: Literal["reference", "clip"], start: Place = "1") -> str:
     """Use a library song in the project: as the reference that listen compares the mix with, or as a clip on a new track."""
-    song, project = browsing.present(_found(query)[0]), current(call)
+    song, project = browsing.present(_found(query)[0]), current(call, to_edit=True)
     if role == "clip":
         return commit(call, [studio.as_clip(song, project, read(call).meter.parse(start))])
     return f"The reference is {song.label}, at {studio.set_reference(song, project).levels.lufs} LUFS. Now listen."
 
 
-@into(REFERENCE)
-def reference_of(project: Project) -> Measured | None:
-    found = Reference.objects.filter(project=project).first()
-    return Measured.model_validate(found.measured) if found else None
+REFERENCE.append(studio.reference_of)

@@ -159,7 +159,8 @@ def test_a_phone_controls_a_desktop_and_takes_over_its_sound(site, open_page, ag
     assert desktop.evaluate("audio.paused")
     button(phone, "Pause music").tap()
     button(phone, "Transport").tap()
-    expect(phone.locator("output")).to_contain_text("9.")
+    reached = desktop.get_by_role("group", name="Transport").locator("output").first.inner_text()
+    expect(phone.locator("output")).to_have_text(reached)
     assert np.abs(record(phone, button(phone, "Play").tap, 0.2)).max() > 0.01
     expect(button(desktop, "Play")).to_be_visible()
 

@@ -369,6 +369,19 @@ def test_a_song_is_a_reference_or_a_clip_and_a_mix_becomes_a_song(music, use, pr
     assert song.tempo.seconds_at(song.end) == pytest.approx(
         song.tempo.seconds_at(song.meter.bar(3).start) + 4, abs=0.01
     )
+    project.shares.create(user=(viewer := User.objects.create_user("viewer")), role="viewer")
+    page.force_login(viewer)
+    path, body = f"{API}/projects/{project.id}", {"song": Song.objects.get().id}
+    tries = [
+        page.put(f"{path}/reference", body, "application/json"),
+        page.delete(f"{path}/reference"),
+        page.post(f"{path}/clips", body, "application/json"),
+    ]
+    assert ([each.status_code for each in tries], page.get(f"{path}/reference").json()["levels"]["name"]) == (
+        [403] * 3,
+        "Tone",
+    )
+    page.force_login(project.owner)
     settings.DATA_DIR = tmp_path
     body = {"ending": "flac", "options": {"artist": "Me"}}
     jobs.run(job := page.post(f"/api/projects/{project.id}/exports", body, "application/json").json()["id"])

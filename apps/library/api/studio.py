@@ -1,4 +1,3 @@
-from django.db.models import QuerySet
 from ninja import Router, Schema
 
 from apps.accounts.auth import Request
@@ -26,30 +25,26 @@ class ExportedMix(Schema):
     job: Key
 
 
-def _reference(request: Request, id: int) -> QuerySet[Reference]:
-    return Reference.objects.filter(project=Project.objects.open(request.auth, id))
-
-
 @router.get("/projects/{int:id}/reference", response=Measured | None)
-def read_reference(request: Request, id: int) -> object:
-    return _reference(request, id).values_list("measured", flat=True).first()
+def read_reference(request: Request, id: int) -> Measured | None:
+    return studio.reference_of(Project.objects.open(request.auth, id))
 
 
 @router.put("/projects/{int:id}/reference", response=Measured)
 def set_reference(request: Request, id: int, body: ChosenSong) -> Measured:
     """The song that listening compares the mix with."""
-    return studio.set_reference(present(body.song), Project.objects.open(request.auth, id))
+    return studio.set_reference(present(body.song), Project.objects.open(request.auth, id, to_edit=True))
 
 
 @router.delete("/projects/{int:id}/reference", response={204: None})
 def remove_reference(request: Request, id: int) -> None:
-    _reference(request, id).delete()
+    Reference.objects.filter(project=Project.objects.open(request.auth, id, to_edit=True)).delete()
 
 
 @router.post("/projects/{int:id}/clips", response={204: None})
 def add_as_clip(request: Request, id: int, body: PlacedSong) -> None:
     """On a new audio track."""
-    project = Project.objects.open(request.auth, id)
+    project = Project.objects.open(request.auth, id, to_edit=True)
     writing.commit(project, writing.Author(request.auth), [studio.as_clip(present(body.song), project, body.start)])
 
 
