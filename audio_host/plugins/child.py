@@ -32,7 +32,7 @@ def run_audio(loaded: Loaded, link: socket.socket, say: Callable[..., None]) -> 
             for index, value in ({index: usual[index] for index in before} | after).items():
                 if before.get(index) != value:
                     usual.setdefault(index, loaded.params[index].raw_value)
-                    loaded.params[index].raw_value = value
+                    loaded.set(index, value)
             applied = wanted
         midi = keys.midi(clock, np.frombuffer(reader.read(CUE.itemsize * cues), CUE).tolist() if cues else ())
         link.sendall(answer := loaded.process(audio, midi))
@@ -52,6 +52,8 @@ def show_editor(loaded: Loaded) -> None:
         with suppress(OSError):
             ctypes.CDLL("libX11.so.6").XSetErrorHandler(IGNORE_ERROR)
     loaded.plugin.show_editor()
+    if loaded.twin:
+        loaded.twin.restore(loaded.state())
 
 
 def serve(say: Callable[..., None]) -> None:

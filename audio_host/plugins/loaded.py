@@ -26,7 +26,8 @@ def describe(path: str) -> list[dict[str, Any]]:
 
 class Loaded:
     def __init__(self, path: str, name: str) -> None:
-        self.plugin = _kind(path)(path, plugin_name=name)
+        self.path, self.plugin = path, _kind(path)(path, plugin_name=name)
+        self.twin: Loaded | None = None
         self.format = "au" if path.endswith(".component") else "vst3"
         self.is_instrument = self.plugin.is_instrument
         usable = (p for p in self.plugin._parameters if p.is_automatable and not re.match(r"MIDI (CC|Ch)", p.name))
@@ -66,21 +67,33 @@ class Loaded:
             self.plugin.preset_data = self.state()[:40] + struct.pack("<q", 48 + len(state)) + state + index
 
     def start(self, rate: int) -> None:
-        """A mono effect is given the middle, and a mono plugin sounds on both sides."""
+        """A mono instrument sounds on both sides, and a mono effect gets a twin for the right."""
         self.rate, self.channels, silence = rate, 2, np.zeros((2, FRAMES), np.float32)
         try:
             self.process(silence, [])
         except ValueError:
             self.channels = 1
+            if not self.is_instrument:
+                self.twin = Loaded(self.path, self.plugin.name)
+                self.twin.rate, self.twin.channels = rate, 1
+                self.twin.restore(self.state())
             self.process(silence, [])
 
+    def set(self, index: int, value: float) -> None:
+        for each in filter(None, (self, self.twin)):
+            each.params[index].raw_value = value
+
     def process(self, audio: np.ndarray, midi: list[tuple[int, bytes]]) -> bytes:
+        if self.twin:
+            return self._run(audio[:1], midi) + self.twin._run(audio[1:], midi)
+        return self._run(audio, midi) * (2 // self.channels)
+
+    def _run(self, audio: np.ndarray, midi: list[tuple[int, bytes]]) -> bytes:
         if self.is_instrument:
             timed = [(data, (frame + 0.5) / self.rate) for frame, data in midi]  # pedalboard truncates times
             made = self.plugin.process(timed, (FRAMES + 0.5) / self.rate, self.rate, self.channels, FRAMES, False)
         else:
-            given = audio if self.channels == 2 else (audio[:1] + audio[1:]) / 2
-            made = self.plugin.process(given, self.rate, FRAMES, False)
+            made = self.plugin.process(audio, self.rate, FRAMES, False)
         if made.shape[1] < FRAMES:  # pedalboard holds back a plugin's first, late samples
             made = np.pad(made, ((0, 0), (FRAMES - made.shape[1], 0)))
-        return made.tobytes() * (2 // self.channels)
+        return made.tobytes()

@@ -175,3 +175,13 @@ def test_every_key_that_goes_down_comes_up_before_it_goes_down_again(notes):
             assert (key in down) == (status == 0x80)
             down ^= {key}
     assert not down
+
+
+@needs_plugins
+def test_a_mono_effect_keeps_the_sides_apart(library):
+    eq = Insert(id=1, effect="plugin", plugin=Plugin(format="vst3", name="ZamEQ2"), params={"@Boost/Cut 1": 1})
+    sides = [strip(id, [(0, 1, key, 100)], synth=SINE, pan=pan, output=3) for id, key, pan in ((1, 71, -1), (2, 72, 1))]
+    audio, plain = (during(render(library, *sides, strip(3, inserts=inserts)), 0.2, 0.8) for inserts in ([eq], []))
+    for side, key in enumerate((71, 72)):
+        assert pitch(audio[:, side]) == pytest.approx(key, abs=0.05)
+        assert decibels(audio[:, side]) > decibels(plain[:, side]) + 6

@@ -40,3 +40,11 @@ test("a new epoch fades the old sound out and drops its late blocks", () => {
   const fade = play(BLOCK)
   expect([fade[0], fade[128], fade[256]]).toEqual([1, 0.5, 0])
 })
+
+test("playing live shortens the queue by withholding credits", () => {
+  const { queue, credits, push, play } = setUp()
+  for (let count = 0; count < 6; count++) push(1)
+  queue.hurry()
+  play(5 * BLOCK)
+  expect([credits, queue.window]).toEqual([[1, 1], 3])
+})

@@ -20,6 +20,7 @@ export interface Levels {
 const FIRST_WINDOW = 6
 const LIVE_WINDOW = 3
 const WIDEST_WINDOW = 48
+const CALM_BLOCKS = 500 // without a gap, after which the queue is shortened again
 const FADE = 256
 
 /** The blocks that wait to be heard. It asks for one more as each is used up, and for a longer queue after a gap. */
@@ -29,7 +30,8 @@ export class BlockQueue {
   private blocks: Block[] = []
   private at = 0
   private isFlowing = false
-  private excess?: number // credits to withhold, once someone plays live
+  private narrowest = FIRST_WINDOW
+  private calm = CALM_BLOCKS // blocks since the last gap
   private fading: number[] = []
 
   constructor(
@@ -49,9 +51,9 @@ export class BlockQueue {
     Object.assign(this, { epoch, blocks: [], at: 0, isFlowing: false })
   }
 
-  /** Shortens the queue, once. Gaps lengthen it again. */
+  /** For playing live. */
   hurry() {
-    this.excess ??= this.window - LIVE_WINDOW
+    this.narrowest = LIVE_WINDOW
   }
 
   push(block: Block) {
@@ -78,8 +80,9 @@ export class BlockQueue {
     this.at = 0
     this.isFlowing = this.blocks.length > 0
     const more = this.isFlowing || last ? 0 : Math.min(2, WIDEST_WINDOW - this.window)
-    const less = this.excess && !more ? 1 : 0
-    if (less) this.excess!--
+    this.calm = more ? 0 : this.calm + 1
+    const less = Number(this.calm > CALM_BLOCKS && this.window > this.narrowest)
+    if (less && this.window > FIRST_WINDOW) this.calm -= CALM_BLOCKS / 10
     this.window += more - less
     if (!less) this.credit(1 + more)
   }
