@@ -107,14 +107,21 @@ def mpd(work: Path, folder: Path) -> float:
 
 def scan(work: Path, music: Path) -> None:
     def show(name: str, files: int, seconds: float, more: str = "") -> None:
-        print(f"{name:<34}{files:>7,} files {seconds:6.2f} s {files / seconds:8,.0f} a second  {more}", flush=True)
+        """With the CPU time since the line before, which holds up on a busy machine."""
+        spent.append(sum(os.times()[:4]))
+        figures = (
+            f"{files:>7,} files {seconds:6.2f} s {files / seconds:7,.0f} a second, CPU {spent[-1] - spent[-2]:5.2f} s"
+        )
+        print(f"{name:<30}{figures}  {more}", flush=True)
 
     paths, subset = [str(path) for path in music.rglob("*.*")], generate(work / "subset", SUBSET, 3)
+    fifth, spent = generate(work / "fifth", FILES // 5, 4), [sum(os.times()[:4])]
     show("mutagen.File in a loop", FILES, wall(lambda: all(mutagen.File(path) for path in paths), 1))
-    for files, folder in ((FILES // 5, generate(work / "fifth", FILES // 5, 4)), (FILES, music)):
+    for files, folder in ((FILES // 5, fifth), (FILES, music)):
         env = environment(work / f"data{files}")
         (empty := work / f"empty{files}").mkdir()
         watched([ATRI, "scan", empty], env)  # makes the database
+        spent.append(sum(os.times()[:4]))
         seconds, peak = watched([ATRI, "scan", folder], env)
         show("atri scan, with its start", files, seconds, f"{peak:.0f} MB in all its processes")
     show("atri scan again, no change", FILES, watched([ATRI, "scan", music], env)[0])
@@ -123,7 +130,7 @@ def scan(work: Path, music: Path) -> None:
         command = [beet, "import", "-A", "-C", "-W", "-q", subset]
         show("beet import -A", SUBSET, watched(command, os.environ | {"BEETSDIR": str(work)})[0])
     if shutil.which("mpd"):
-        show("MPD, first update", FILES // 5, mpd(work, work / "fifth"))
+        show("MPD, first update", FILES // 5, mpd(work, fifth))
 
 
 def spread(name: str, milliseconds: list[float]) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from apps.accounts import quotas
+from apps.accounts.models import User
 from apps.core.errors import RefusedError
 from apps.core.files import file_name, replacing
 from apps.core.models import Job
@@ -55,13 +57,13 @@ def as_clip(song: Song, project: Project, start: int = 0) -> AddSound:
     return AddSound(name=song.title[:100], audio=audio, start=start)
 
 
-def set_reference(song: Song, project: Project) -> Measured:
+def set_reference(song: Song, project: Project, user: User) -> Measured:
     """It is measured as a project that holds nothing else, so by the very same means as the mix."""
     from apps.library.streaming import Stream
     from apps.playback import listening  # numba is slow to import
 
     listening.check_length(song.seconds)
-    with tempfile.TemporaryDirectory() as folder, closing(Stream([song])) as stream:
+    with quotas.rendering(user), tempfile.TemporaryDirectory() as folder, closing(Stream([song])) as stream:
         with (path := Path(folder) / "reference.wav").open("wb") as file:
             shutil.copyfileobj(stream, file)
         alone = music.Song.new()
@@ -79,14 +81,22 @@ def reference_of(project: Project) -> Measured | None:
     return Measured.model_validate(found.measured) if found else None
 
 
+def _mixes_of(user: User) -> Path:
+    return settings.DATA_DIR / "Mixes" / str(user.id)
+
+
+def bytes_of_mixes(user: User) -> int:
+    return sum(path.stat().st_size for path in _mixes_of(user).glob("[!.]*"))
+
+
 def keep_mix(job: Job) -> str:
     """Copies an export into the library's own folder, and gives its name there."""
     name = Path(job.file_name)
     if not job.file or name.suffix[1:] not in READERS:
         raise RefusedError("Only an export that is one sound file can go to the library.")
-    (mixes := settings.DATA_DIR / "Mixes").mkdir(exist_ok=True)
-    path = mixes / f"{name.stem} ({job.id}){name.suffix}"
+    quotas.check_storage(job.user, job.size)
+    path = _mixes_of(job.user) / f"{name.stem} ({job.id}){name.suffix}"
     with replacing(path) as place, place.open("wb") as copy, job.file.open("rb") as file:
         shutil.copyfileobj(file, copy)
-    Scan(folders.add(str(mixes))).run()
+    Scan(folders.add(str(path.parents[1]))).run()
     return path.name

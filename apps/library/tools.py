@@ -2,6 +2,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from apps.accounts import quotas
 from apps.core import live
 from apps.core.errors import MissingError, RefusedError
 from apps.core.registry import GROUPS, tool
@@ -101,7 +102,8 @@ def use_song(call: Call, query: Query, role: Literal["reference", "clip"], start
     song, project = browsing.present(_found(query)[0]), current(call, to_edit=True)
     if role == "clip":
         return commit(call, [studio.as_clip(song, project, read(call).meter.parse(start))])
-    return f"The reference is {song.label}, at {studio.set_reference(song, project).levels.lufs} LUFS. Now listen."
+    return f"The reference is {song.label}, at {studio.set_reference(song, project, call.user).levels.lufs} LUFS. Now listen."
 
 
 REFERENCE.append(studio.reference_of)
+quotas.MEASURES.append(studio.bytes_of_mixes)

@@ -33,7 +33,7 @@ def read_reference(request: Request, id: int) -> Measured | None:
 @router.put("/projects/{int:id}/reference", response=Measured)
 def set_reference(request: Request, id: int, body: ChosenSong) -> Measured:
     """The song that listening compares the mix with."""
-    return studio.set_reference(present(body.song), Project.objects.open(request.auth, id, to_edit=True))
+    return studio.set_reference(present(body.song), Project.objects.open(request.auth, id, to_edit=True), request.auth)
 
 
 @router.delete("/projects/{int:id}/reference", response={204: None})

@@ -1,5 +1,6 @@
 """Reads batches of files on every core, in order, and only a few ahead."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -42,5 +43,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(0)
 
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -6,10 +6,8 @@ import struct
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import IO, Any, NamedTuple
-
-from mutagen import MutagenError
-from mutagen.mp4 import Atoms
 
 from apps.library.files import cues
 from apps.library.files.listing import DISC
@@ -72,7 +70,7 @@ def read(batch: list[Wanted]) -> Found:
     for wanted in batch:
         path = wanted.path + os.sep + wanted.name
         try:
-            with open(path, "rb") as file:  # noqa: PTH123  (pathlib would take a tenth of a scan)
+            with open(path, "rb", 2**13) as file:  # noqa: PTH123  (pathlib would take a tenth of a scan)
                 _read(found, wanted, file)
         except Exception as error:  # whatever a damaged file makes a parser do, the scan goes on
             found.problems.append((wanted.directory, shown(path), cause_of(error)))
@@ -112,15 +110,25 @@ def _sound(audio: Any) -> tuple[str, bool, int, int | None]:
 
 def _aac_seconds(audio: Any, tags: Tags, file: IO[bytes]) -> float:
     """Without the encoder's padding, which would be a gap in an album."""
-    with suppress(LookupError, ValueError, struct.error, MutagenError):
+    with suppress(LookupError, ValueError, struct.error):
         if "itunsmpb" in tags:
             return int(tags["itunsmpb"][0].split()[3], 16) / audio.info.sample_rate or audio.info.length
         if type(audio).__name__ == "MP4":
-            edits = Atoms(file)[b"moov", b"trak", b"edts"].read(file)[1]
-            version, count, skipped = struct.unpack_from(">8xB3xI4xi", edits)
+            head = _movie_head(file)
+            version, count, skipped = struct.unpack_from(">4xB3xI4xi", head, head.index(b"elst"))
             if (version, count) == (0, 1) and 0 < skipped < 8192:
                 return audio.info.length - skipped / audio.info.sample_rate
     return audio.info.length
+
+
+def _movie_head(file: IO[bytes]) -> bytes:
+    """The start of an MP4's index, with its list of edits, which mutagen does not read."""
+    file.seek(0)
+    while True:
+        size, kind = struct.unpack(">I4s", file.read(8))
+        if kind == b"moov" or size < 8:
+            return file.read(512)
+        file.seek(size - 8, os.SEEK_CUR)
 
 
 def _ffmpeg_padding(first_frame: int, file: IO[bytes]) -> int:
@@ -154,13 +162,8 @@ def _add(
     year = _whole(tags, "date", _YEAR) or _whole(tags, "originaldate", _YEAR)
     album_id = None
     if album:
-        above, _, last = wanted.path.rpartition(os.sep)
-        if of_disc := DISC.match(last):
-            disc = disc or int(of_disc[1])
-        # Without an album artist, only its place tells one "Greatest Hits" from another.
-        album_id = digest(
-            album.casefold(), [name.casefold() for name in leaders] or (above if of_disc else wanted.path)
-        )
+        album_id, of_place = _album(album, leaders, wanted.path)
+        disc = disc or of_place
         if album_id not in found.albums:
             found.albums[album_id] = album, searchable(album, " ".join(leaders or artists))
     key = wanted.directory, os.fsencode(wanted.name), part
@@ -180,6 +183,14 @@ def _add(
     )
 
 
+@lru_cache(64)
+def _album(title: str, leaders: tuple[str, ...], directory: str) -> tuple[int, int]:
+    """Its id, and the disc that the directory is named for. Without an album artist, only its place tells it apart."""
+    above, _, last = directory.rpartition(os.sep)
+    place, disc = (above, int(found[1])) if (found := DISC.match(last)) else (directory, 0)
+    return digest(title.casefold(), [name.casefold() for name in leaders] or place), disc
+
+
 def _clean(text: str) -> str:
     return " ".join(text[:500].replace("\0", " ").split())
 
@@ -188,9 +199,14 @@ def _line(tags: Tags, name: str) -> str:
     return _clean(tags[name][0]) if name in tags else ""
 
 
-def _names(tags: Tags, name: str) -> list[str]:
-    names = (_clean(each) for value in tags.get(name, ()) for each in _BETWEEN_NAMES.split(value))
-    return list(dict.fromkeys(filter(None, names)))[:50]
+def _names(tags: Tags, name: str) -> tuple[str, ...]:
+    return _split(*tags[name]) if name in tags else ()
+
+
+@lru_cache(64)  # the songs of an album repeat them
+def _split(*values: str) -> tuple[str, ...]:
+    names = (_clean(each) for value in values for each in _BETWEEN_NAMES.split(value))
+    return tuple(dict.fromkeys(filter(None, names)))[:50]
 
 
 def _whole(tags: Tags, name: str, pattern: re.Pattern[str]) -> int:

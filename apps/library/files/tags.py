@@ -89,7 +89,7 @@ def tags_of(audio: Any, file: IO[bytes]) -> Tags:
     if isinstance(audio, WAVE):
         known = {name for name, _ in found}
         found += [(name, value) for name, value in _riff_info(file) if name not in known]
-    if getattr(audio, "pictures", None):
+    if any(picture.data for picture in getattr(audio, "pictures", ())):
         found.append(("cover", ""))
     unsure = [value for _, value in found if isinstance(value, bytes)]
     encoding = encoding_of(b"\n".join(unsure)) if unsure else ""
@@ -161,7 +161,7 @@ def _riff_info(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
 def picture_of(audio: Any, file: IO[bytes]) -> bytes | None:
     """The front cover, or else the first picture."""
     own = _id3_before(file) if type(audio).__name__ == "AAC" else audio.tags
-    pictures = [(each.type, each.data) for each in getattr(audio, "pictures", [])]
+    pictures = [(each.type, each.data) for each in getattr(audio, "pictures", []) if each.data]
     if isinstance(own, ID3):
         pictures += [(each.type, each.data) for each in own.getall("APIC")]
     elif own:

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 MOST_BYTES = 2**20
@@ -61,5 +62,6 @@ def digest(*parts: object) -> int:
     return int.from_bytes(hashlib.blake2b(ascii(parts).encode(), digest_size=7).digest()) >> 3
 
 
+@lru_cache(1000)
 def artist_id(name: str) -> int:
     return digest(name.casefold())
