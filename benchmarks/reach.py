@@ -1,5 +1,6 @@
 """What the sandbox, grep, skills and MCP tools cost."""
 
+from statistics import median
 import json
 import random
 import subprocess
@@ -14,9 +15,11 @@ SKILL = "---\nname: style-{0}\ndescription: " + "Use this for a song in style {0
 
 
 def compare(title: str, ours: Callable[[], object], bare: Callable[[], object], runs: int) -> None:
-    ours(), bare()
-    own, other = 1000 * wall(ours, runs), 1000 * wall(bare, runs)
-    print(f"{title}: {own:.1f} ms against {other:.1f} ms ({own - other:+.1f} ms, {own / other:.2f} times)")
+    """In alternation, so that both meet the same load."""
+    first, _ = 1000 * wall(ours, 1), bare()
+    pairs = [(wall(ours, 1), wall(bare, 1)) for _ in range(runs)]
+    own, other = (1000 * median(times) for times in zip(*pairs, strict=True))
+    print(f"{title}: {own:.1f} ms against {other:.1f} ms ({own - other:+.1f} ms, {own / other:.2f} times); first {first:.0f} ms")
 
 
 def commands(use: Callable[..., str], root: Path) -> None:
@@ -39,14 +42,13 @@ def turns(root: Path, user: Any) -> None:
     from apps.skills.models import McpServer, Skill
     from tests.model_server import KEY, ModelServer, Say
 
-    def turn() -> None:
+    def turn(user: Any) -> None:
         turns.say(chat := Chat.objects.create(owner=user), "Hello", "key", {})
         loop.advance(chat.runs.get().id)
         assert chat.runs.get().status == "done"
 
     def report(title: str) -> None:
-        first = 1000 * wall(turn, 1)
-        print(f"{title}: {1000 * wall(turn, 31) - plain:+.1f} ms a turn ({first - plain:+.0f} ms for the first)")
+        compare(f"A turn with {title}", partial(turn, user), partial(turn, without), 31)
 
     with ModelServer() as model:
         model.decide = lambda body: Say("Hello.")
@@ -54,8 +56,7 @@ def turns(root: Path, user: Any) -> None:
         provider.set_key(KEY)
         provider.save()
         provider.offered.create(name="scripted")
-        turn()
-        print(f"A turn with a scripted model: {(plain := 1000 * wall(turn, 31)):.1f} ms")
+        turn(without := type(user).objects.create_superuser("without"))
         schema = {
             "type": "object",
             "properties": {name: {"type": "string", "description": name * 40} for name in "abcd"},

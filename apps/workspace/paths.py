@@ -1,5 +1,6 @@
 """The one way from a path that a user or a model wrote to a file."""
 
+from apps.core.text import storable
 import hashlib
 import os
 import stat
@@ -39,7 +40,7 @@ def inside(user: Any, path: str) -> Pinned:
 
 
 def name_of(user: Any, path: Pinned) -> str:
-    return path.relative_to(root_of(user)).as_posix()
+    return storable(path.relative_to(root_of(user)).as_posix())
 
 
 def resolve(call: Call, path: str) -> Pinned:

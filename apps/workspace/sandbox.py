@@ -77,6 +77,7 @@ def _bubblewrap(root: Path | None, also: Sequence[str]) -> list[str]:
     shown = [*SYSTEM, *_python()]
     for path in [*shown, *(each for each in also if not _is_under(Path(each), shown))]:
         words += ["--ro-bind-try", path, path]
+    words += ["--ro-bind", str(GUESTS / "hosts"), "/etc/hosts"]
     for secret in _secret():
         if secret.is_dir() and _is_under(secret, shown) and not _is_under(Path(sys.prefix), [str(secret)]):
             words += ["--size", "4096", "--tmpfs", str(secret)]
@@ -105,7 +106,7 @@ def python(guest: str) -> list[str]:
 def launch(command: list[str], root: Path | None, also: Sequence[str] = (), gateway: str | int = 0) -> Launch:
     """`root` is all that it can write, and `also` is more for it to read. `gateway` is a proxy's socket or port."""
     path = [str(Path(sys.executable).parent), "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"]
-    environment = {"LANG": "C.UTF-8", "TERM": "dumb", "PAGER": "cat", "GIT_TERMINAL_PROMPT": "0", **GIT}
+    environment = {"LANG": "C.UTF-8", "USER": "atri", "TERM": "dumb", "PAGER": "cat", "GIT_TERMINAL_PROMPT": "0", **GIT}
     environment |= {"PATH": os.pathsep.join(path), "HOME": str(root or "/tmp"), "OPENBLAS_NUM_THREADS": "1"}
     if not kind():
         kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "COMSPEC", "TEMP") if name in os.environ}

@@ -130,6 +130,8 @@ def test_client_credentials_need_the_right_secret(page, owner, agent, remote):
     fields = {"url": f"{remote.url}/mcp", "auth": "credentials", "issuer": remote.url, "client_id": "machine"}
     assert add(page, name="wrong", api_key="guess", **fields)["problem"]
     assert add(page, api_key="hush", **fields)["problem"] == ""
+    moved = fields | {"name": "book", "issuer": f"{remote.url}/other"}
+    assert send(page, "put", f"/api/mcp/servers/{McpServer.objects.get(name='book').id}", **moved).status_code == 400
     assert (agent("mcp__book__chords_find")[:11], remote.grants) == ("chords_find", ["client_credentials"])
 
 

@@ -1,5 +1,8 @@
 """Commands in the sandbox, against files and servers that these tests make."""
 
+from tests.model_server import Say
+from tests.server.turns import results, turn
+from apps.projects import store
 import json
 import threading
 import time
@@ -158,3 +161,16 @@ def test_code_has_only_the_permissions_of_its_agent(agent, user, workspace):
     agent.level("auto")
     agent("run_code", code="tools.write(path='b', content='x')")
     assert (workspace / "b").read_text() == "x"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_all_that_code_does_in_a_turn_is_one_undo_step(model, one_wire, chat, project, agent):
+    agent.level("auto")
+    code = "for _ in range(3): tools.track(action='add', instrument='flute')"
+    model.script += [Say(calls=[("run_code", {"code": code})]), Say("Three flutes.")]
+    assert (turn(chat).status, results(chat)) == ("done", ["(No output.)"])
+    project.refresh_from_db()
+    assert len(store.load(project)[0].tracks) == 4
+    agent("project", action="undo")
+    project.refresh_from_db()
+    assert len(store.load(project)[0].tracks) == 1

@@ -46,6 +46,8 @@ def _fields(name: str, given: Any) -> Json:
         fields["problem"] = f"The {entry.type} transport is not spoken. Use its Streamable HTTP address, often /mcp."
     elif any("\n" in value for value in variables.values()):
         fields["problem"] = "A variable's value must be one line."
+    elif not (entry.command or entry.url):
+        fields["problem"] = "It has neither a command nor a url."
     elif missing:
         fields["problem"] = f"Put the value in place of {', '.join(missing)}."
     return fields | {"enabled": not entry.disabled, "auth": "oauth" if entry.oauth else "bearer"}
@@ -53,6 +55,7 @@ def _fields(name: str, given: Any) -> Json:
 
 def parse(text: str) -> list[Json]:
     """Also as editors save it, with comments, or as a README shows a part of it."""
+    text = re.sub(r"(?m)^\ufeff?```.*", "", text)
     for _ in range(2):  # a comma may stand before a comment
         text = COMMENT_OR_COMMA.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text).strip("\ufeff \t\r\n")
     try:

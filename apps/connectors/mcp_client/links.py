@@ -25,6 +25,7 @@ from apps.skills.models import McpServer
 
 T = TypeVar("T")
 CONNECT_SECONDS, REST_SECONDS, IDLE_SECONDS, MOST_PAGES, MOST_LISTED = 15, 20, 600, 100, 1000
+FIRST_RUN_SECONDS = 120  # npx and uvx download the server
 _links: dict[int, "Link"] = {}  # used on the background loop only
 
 
@@ -153,7 +154,7 @@ async def _reach(server: McpServer, is_test: bool) -> tuple[Link, Json | None]:
     if _links.get(server.pk) in (link, None):  # unless a call beside this one has connected meanwhile
         _links[server.pk] = Link(server)
     link = _links[server.pk]
-    if not (listing := await link.look(max(server.seconds * is_test, CONNECT_SECONDS))):  # a first run may download
+    if not (listing := await link.look(FIRST_RUN_SECONDS if is_test and server.command else CONNECT_SECONDS)):
         link.rests_until = time.monotonic() + REST_SECONDS
     return link, listing
 

@@ -65,14 +65,12 @@ class McpServer(Keyed):
             self._check_command()
         if self.issuer and not re.fullmatch(r"https?://[\w.\[\]:-]+(/[!-~]*)?", self.issuer, re.ASCII):
             raise ValidationError({"issuer": "Write the address of the authorization server."})
+        if not self.api_key.strip() and McpServer.objects.filter(pk=self.pk).exclude(issuer=self.issuer, auth=self.auth):
+            self.set_key("")  # it was entered for another recipient
         if self.auth == self.Auth.CREDENTIALS and not (self.client_id and self.has_key):
             raise ValidationError("Client credentials need a client ID and its secret.")
         if self.auth != self.Auth.BEARER and self.client_id and not self.issuer:
             raise ValidationError({"issuer": "A client ID needs the authorization server that issued it."})
-        if self.has_key and not self.api_key.strip():
-            others = McpServer.objects.filter(pk=self.pk).exclude(issuer=self.issuer, auth=self.auth)
-            if others.exists():
-                raise ValidationError("A secret is tied to its issuer and kind of sign-in. Enter it again.")
         if self.variables.strip():
             self.sealed_variables = seal(json.dumps(self._parsed_variables()), self._purpose)
         elif self.sealed_variables and unseal(self.sealed_variables, self._purpose) is None:

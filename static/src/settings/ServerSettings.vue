@@ -211,6 +211,11 @@ addWords("servers", {
 </template>
 
 <style scoped>
+@media (max-width: 760px) {
+  section :deep(:is(h1, .name)) {
+    flex-basis: 100%;
+  }
+}
 label {
   padding-right: 6px;
 }

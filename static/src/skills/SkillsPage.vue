@@ -145,8 +145,10 @@ addWords("skills", {
 </template>
 
 <style scoped>
-h1 {
-  min-width: 90px;
+@media (max-width: 760px) {
+  h1 {
+    flex-basis: 100%;
+  }
 }
 h2 {
   gap: 8px;
