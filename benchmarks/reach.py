@@ -1,12 +1,12 @@
 """What the sandbox, grep, skills and MCP tools cost."""
 
-from statistics import median
 import json
 import random
 import subprocess
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.common import heading, scratch_database, wall
@@ -19,7 +19,9 @@ def compare(title: str, ours: Callable[[], object], bare: Callable[[], object], 
     first, _ = 1000 * wall(ours, 1), bare()
     pairs = [(wall(ours, 1), wall(bare, 1)) for _ in range(runs)]
     own, other = (1000 * median(times) for times in zip(*pairs, strict=True))
-    print(f"{title}: {own:.1f} ms against {other:.1f} ms ({own - other:+.1f} ms, {own / other:.2f} times); first {first:.0f} ms")
+    print(
+        f"{title}: {own:.1f} ms against {other:.1f} ms ({own - other:+.1f} ms, {own / other:.2f} times); first {first:.0f} ms"
+    )
 
 
 def commands(use: Callable[..., str], root: Path) -> None:
@@ -49,6 +51,7 @@ def turns(root: Path, user: Any) -> None:
 
     def report(title: str) -> None:
         compare(f"A turn with {title}", partial(turn, user), partial(turn, without), 31)
+        assert all(words in str(model.requests[-2]) for words in ("style-1", "mcp:server3"))
 
     with ModelServer() as model:
         model.decide = lambda body: Say("Hello.")

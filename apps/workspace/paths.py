@@ -1,6 +1,5 @@
 """The one way from a path that a user or a model wrote to a file."""
 
-from apps.core.text import storable
 import hashlib
 import os
 import stat
@@ -14,6 +13,7 @@ from django.conf import settings
 
 from apps.accounts.quotas import check_storage
 from apps.core.errors import ForbiddenError, MissingError, RefusedError
+from apps.core.text import storable
 from apps.core.tooling import Call
 from apps.workspace.models import Export
 from apps.workspace.pinned import Pinned

@@ -1,8 +1,5 @@
 """Commands in the sandbox, against files and servers that these tests make."""
 
-from tests.model_server import Say
-from tests.server.turns import results, turn
-from apps.projects import store
 import json
 import threading
 import time
@@ -13,10 +10,13 @@ import pytest
 
 from apps.agent.models import Rule
 from apps.core import registry
+from apps.projects import store
 from apps.workspace import sandbox, terminals
 from apps.workspace.models import WebSettings
+from tests.model_server import Say
 from tests.server import reach
 from tests.server.reach import put
+from tests.server.turns import results, turn
 from tests.servers import until
 from tests.sites import site
 
@@ -170,7 +170,7 @@ def test_all_that_code_does_in_a_turn_is_one_undo_step(model, one_wire, chat, pr
     model.script += [Say(calls=[("run_code", {"code": code})]), Say("Three flutes.")]
     assert (turn(chat).status, results(chat)) == ("done", ["(No output.)"])
     project.refresh_from_db()
-    assert len(store.load(project)[0].tracks) == 4
+    assert sum(track.kind != "bus" for track in store.load(project)[0].tracks) == 4
     agent("project", action="undo")
     project.refresh_from_db()
-    assert len(store.load(project)[0].tracks) == 1
+    assert sum(track.kind != "bus" for track in store.load(project)[0].tracks) == 1

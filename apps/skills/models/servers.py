@@ -65,7 +65,9 @@ class McpServer(Keyed):
             self._check_command()
         if self.issuer and not re.fullmatch(r"https?://[\w.\[\]:-]+(/[!-~]*)?", self.issuer, re.ASCII):
             raise ValidationError({"issuer": "Write the address of the authorization server."})
-        if not self.api_key.strip() and McpServer.objects.filter(pk=self.pk).exclude(issuer=self.issuer, auth=self.auth):
+        if not self.api_key.strip() and McpServer.objects.filter(pk=self.pk).exclude(
+            issuer=self.issuer, auth=self.auth
+        ):
             self.set_key("")  # it was entered for another recipient
         if self.auth == self.Auth.CREDENTIALS and not (self.client_id and self.has_key):
             raise ValidationError("Client credentials need a client ID and its secret.")
