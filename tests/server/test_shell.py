@@ -170,7 +170,7 @@ def test_all_that_code_does_in_a_turn_is_one_undo_step(model, one_wire, chat, pr
     model.script += [Say(calls=[("run_code", {"code": code})]), Say("Three flutes.")]
     assert (turn(chat).status, results(chat)) == ("done", ["(No output.)"])
     project.refresh_from_db()
-    assert sum(track.kind != "bus" for track in store.load(project)[0].tracks) == 4
+    assert sum(track.kind == "instrument" for track in store.load(project)[0].tracks) == 4
     agent("project", action="undo")
     project.refresh_from_db()
-    assert sum(track.kind != "bus" for track in store.load(project)[0].tracks) == 1
+    assert sum(track.kind == "instrument" for track in store.load(project)[0].tracks) == 1
