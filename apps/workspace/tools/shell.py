@@ -40,7 +40,7 @@ def _access(call: Call, text: str, has_network: bool) -> Access:
         raise ForbiddenError("This server has no sandbox, so only its owner can run commands.")
     commands = [" ".join(each.split()) for each in BETWEEN_COMMANDS.split(text.replace("\\\n", "")) if each.strip()]
     destroys = any(DESTRUCTIVE.search(re.sub(r"""["'\\]""", "", each)) for each in commands)
-    if text and not destroys and not call.user.is_superuser and not cache.get(key := f"has room {call.user.pk}"):
+    if text and not destroys and not call.user.is_superuser and not cache.get(key := f"has-room-{call.user.pk}"):
         check_storage(call.user, 0)  # not for every command, as it counts every file
         cache.set(key, True, 10)
     concerns = {"destroys": destroys, "network": has_network, "unsandboxed": not sandbox.kind()}
