@@ -91,7 +91,7 @@ def test_a_looped_take_that_is_cut_off_goes_on_in_its_place(sketch, page):
     placed = sorted(
         (clip.start // QUARTER, clip.end // QUARTER, song.get(Track, clip.track_id).mute) for clip in song.all(Clip)
     )
-    assert placed == [(0, 2, False), (0, 4, True), (2, 4, True)]
+    assert placed == [(0, 2, False), (0, 2, True), (0, 4, True), (2, 4, True)]
     last = song.all(Clip, 1)[0].audio
     sound = soundfile.read(io.BytesIO(b"".join(assets.pieces(last.file.hash))))[0]
     assert sound[round(last.offset * 8000)] == pytest.approx([0.4, 0.4], abs=1e-3)

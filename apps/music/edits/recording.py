@@ -7,10 +7,10 @@ from pydantic import Field
 
 from apps.music import timeline
 from apps.music.edits.base import Edit
-from apps.music.edits.clips import AddClip
+from apps.music.edits.clips import AddClip, split
 from apps.music.edits.tracks import AddTrack
 from apps.music.errors import MusicError
-from apps.music.records import Audio, Id, Seconds, Track
+from apps.music.records import Audio, Clip, Id, Seconds, Track
 from apps.music.song import Song
 from apps.music.time import Tick
 
@@ -23,6 +23,16 @@ def _shelf(song: Song, track: Track) -> Track:
     made = AddTrack(kind="instrument" if track.instrument else "audio").add(song)
     own = {"id": made.id, "name": f"{name} {count + 1}", "order": track.order + (count + 1) / 1024}
     return song.put(track.changed(mute=True, solo=False, frozen=None, **own))
+
+
+def _clear(song: Song, track: Track, start: int, end: int) -> None:
+    """What a new take covers moves to a shelf."""
+    covered = [clip for clip in song.all(Clip, track.id) if clip.start < end and clip.end > start and not clip.mute]
+    shelf = _shelf(song, track) if covered else track
+    for clip in covered:
+        clip = split(song, clip, start)[1] if clip.start < start else clip
+        clip = split(song, clip, end)[0] if clip.end > end else clip
+        song.put(clip.changed(track_id=shelf.id))
 
 
 class ShelveTake(Edit):
@@ -74,6 +84,7 @@ class PlaceTake(Edit):
             audio = self.audio.model_copy(update={"offset": float(offset)})
             if end > start:
                 home = track if index == heard else _shelf(song, track)
+                _clear(song, home, start, end)
                 AddClip(track_id=home.id, start=start, length=end - start, audio=audio, name=f"Take {index + 1}").apply(
                     song
                 )
