@@ -48,10 +48,12 @@ def start_scan(folder: Folder, user: User) -> Job:
 
 def remove(folder: Folder) -> None:
     """Its songs become missing, so playlists are whole again when it is added from another place."""
-    with transaction.atomic():
-        folder = Folder.objects.select_for_update().get(id=folder.id)
-        if folder.job:
-            jobs.end(folder.job, Job.State.CANCELLED)
-        storing.lose_directories(list(folder.directories.values_list("id", flat=True)))
+    directories = folder.directories.values_list("id", flat=True)
+    if folder.job:
+        jobs.end(folder.job, Job.State.CANCELLED)
+    storing.lose_directories(list(directories.all()))
+    with transaction.atomic():  # with what a scan stored meanwhile
+        Folder.objects.select_for_update().filter(id=folder.id).exists()
+        storing.lose_directories(list(directories.all()))
         folder.delete()
     storing.tidy()

@@ -13,7 +13,7 @@ from apps.library.files.reading import COLUMNS, Found, shown
 from apps.library.files.words import searchable
 from apps.library.models import PRESENT, Album, Artist, Credit, Directory, Entry, Favourite, Folder, Play, Song
 
-CHUNK = 2000
+CHUNK = 500
 
 
 def chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:

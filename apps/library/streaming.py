@@ -34,7 +34,7 @@ def gain_of(song: Song, levelling: Levelling) -> float:
 
 
 @lru_cache(1000)
-def _check(path: Path, stamp: int) -> None:
+def _check(path: Path, changed: int) -> None:
     with closing(decode(path, 8000)) as blocks:
         next(blocks)
 
@@ -43,7 +43,7 @@ class Stream:
     def __init__(self, songs: list[Song], levelling: Levelling = "off") -> None:
         for song in songs:
             try:
-                _check(song.path, song.stamp)
+                _check(song.path, song.path.stat().st_mtime_ns)
             except OSError as error:
                 raise RefusedError(f"{song.title} cannot be read: {error.strerror}.") from None
             except (av.FFmpegError, ValueError, StopIteration):

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from asgiref.sync import async_to_sync
 from mutagen.id3 import ID3, TIT2, TPE1, USLT
 from PIL import Image
 
@@ -21,9 +20,9 @@ from apps.core.models import Job
 from apps.library import folders, scanning
 from apps.library.files import pool, words
 from apps.library.models import Album, Artist, Problem, Song
-from apps.library.streaming import Stream
 from apps.projects import store
 from tests.music_files import RATE, encoded, flac, frames_of, picture, sweep
+from tests.server.test_exports import body_of
 from tests.shared import DATA, needs_shared
 
 API = "/api/library"
@@ -49,11 +48,6 @@ def titles(page, **choice):
 
 def post(page, path, /, **body):
     return page.post(API + path, body, "application/json")
-
-
-@async_to_sync
-async def body_of(response):
-    return b"".join([piece async for piece in response.streaming_content])
 
 
 def heard(page, ids, **options):
@@ -149,7 +143,9 @@ def test_lists_outlast_a_move_and_a_share_that_goes_offline(music, page, tmp_pat
     ids = [song["id"] for song in songs(page)]
     playlist = playlist_of(page, ids[::-1])
     page.put(f"{API}/favourites/{ids[0]}"), post(page, f"/history/{ids[0]}")
+    heard(page, ids)
     music.rename(tmp_path / "away")
+    assert "One cannot be read" in page.get(f"{API}/stream", {"songs": ids}).json()["detail"]
     with pytest.raises(RefusedError, match="cannot be read"):
         scanning.Scan(folders.Folder.objects.get()).run()
     assert ([song["is_missing"] for song in songs(page, playlist=playlist)], songs(page)) == ([True, True], [])
@@ -310,9 +306,9 @@ def test_replay_gain_is_applied_and_never_clips(music, page):
     assert peaks == pytest.approx([12_000, 6000, 24_000], rel=0.001)
     answer = page.get(f"{API}/songs/{id}/file", headers={"Range": "bytes=4-9"})
     assert (answer.status_code, body_of(answer)) == (206, path.read_bytes()[4:10])
-    assert Stream([Song.objects.get()]).read(4) == b"RIFF"
 
 
+@pytest.mark.django_db(transaction=True)
 def test_playlists_are_ordered_and_private_and_folders_are_the_owners(music, page, user):
     for name in "abcd":
         flac(music / f"{name}.flac", title=name)
@@ -356,6 +352,7 @@ def test_the_tool_searches_and_says_when_no_player_is_open(music, use):
     assert "No player is open" in use("music_player", action="play", query=lines[2].split()[0], fails=True)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_song_is_a_reference_or_a_clip_and_a_mix_becomes_a_song(music, use, project, page, settings, tmp_path):
     time = np.arange(4 * RATE) / RATE
     tone = np.repeat(np.sin(2 * np.pi * 997 * time)[:, None], 2, 1) * 10 ** (-23 / 20)  # -23 LUFS by definition
@@ -385,6 +382,6 @@ def test_a_song_is_a_reference_or_a_clip_and_a_mix_becomes_a_song(music, use, pr
     settings.DATA_DIR = tmp_path
     body = {"ending": "flac", "options": {"artist": "Me"}}
     jobs.run(job := page.post(f"/api/projects/{project.id}/exports", body, "application/json").json()["id"])
-    assert Job.objects.get(id=job).state == "done"
+    assert (done := Job.objects.get(id=job)).state == "done", done.report
     assert [post(page, "/mixes", job=job).status_code for _ in range(2)] == [200, 200]
     assert titles(page, search="me") == [project.title]

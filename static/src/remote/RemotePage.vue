@@ -42,6 +42,8 @@ const commanding = (of: "player" | "studio") => (action: string, value?: unknown
   return send(target.value, { of, action, value })
 }
 const [music, studio] = [commanding("player") as Control, commanding("studio") as StudioControl]
+const nameOf = ({ name, studio }: Device) =>
+  [name, projects.value?.find(({ id }) => id === studio?.project)?.title].filter(Boolean).join(" · ")
 const valueOf = ({ target }: Event) => (target as HTMLSelectElement).value
 
 function moveSound(to: string) {
@@ -82,7 +84,7 @@ const host = computed(() => here.value?.player.host.value)
         <label class="row">
           <span class="dim">{{ t("remote.output") }}</span>
           <select class="grow" :value="target" @change="moveSound(valueOf($event))">
-            <option v-for="[id, each] in others" :key="id" :value="id">{{ each.name }}</option>
+            <option v-for="[id, each] in others" :key="id" :value="id">{{ nameOf(each) }}</option>
             <option :value="ownId">{{ t("remote.here") }}</option>
           </select>
         </label>
