@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from apps.core.errors import EXPECTED
-from atri_site import chatting, hosting, scanning
+from atri_site import chatting, hosting, operating, scanning
 
 Input = click.Path(exists=True, dir_okay=False, path_type=Path)
 Source = click.Path(exists=True, path_type=Path)  # a folder is the original ATRI's
@@ -33,14 +33,29 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--port", default=6185, type=click.IntRange(0, 65535), show_default=True)
-@click.option("--lan", is_flag=True, help="Also answer other devices on this network.")
+@click.option("--port", default=6185, type=click.IntRange(0, 65534), show_default=True)
+@click.option("--lan", is_flag=True, help="Also serve HTTPS to other devices on this network, on the next port.")
+@click.option("--cert", type=Input, help="With --lan: your own certificate chain, in PEM.")
+@click.option("--key", type=Input, help="Its private key, if that is in another file.")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
-def serve(port: int, lan: bool, no_browser: bool) -> None:
+@click.option(
+    "--bind", default="127.0.0.1", type=click.Choice(["127.0.0.1", "0.0.0.0"]), help="Where plain HTTP listens."
+)
+@click.option("--web-only", is_flag=True, help="Leave the work to `atri worker` and `atri host`.")
+def serve(
+    port: int, lan: bool, cert: Path | None, key: Path | None, no_browser: bool, bind: str, web_only: bool
+) -> None:
     """Start the Studio, the worker and the audio host."""
     from atri_site import runtime
 
-    runtime.serve(port, lan, not no_browser)
+    if (cert and not lan) or (key and not cert):
+        raise click.UsageError("--key goes with --cert, and --cert with --lan.")
+    identity = None
+    if lan:
+        from atri_site import certificates
+
+        identity = certificates.given(cert, key or cert) if cert else certificates.local(certificates.machine_names())
+    runtime.serve(port, bind, identity, not no_browser, web_only)
 
 
 with_files = click.option(
@@ -94,5 +109,5 @@ def mcp() -> None:
     serve_stdio(call_tool)
 
 
-for command in (chatting.chat, scanning.scan, hosting.host):
+for command in (chatting.chat, scanning.scan, hosting.host, *operating.COMMANDS):
     main.add_command(command)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.conf import global_settings
 
 from atri_site import folders
 
@@ -15,7 +16,8 @@ SECRET_KEY = os.environ.get("ATRI_SECRET_KEY") or folders.secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ATRI_HOSTS", "").replace(",", " ").split()]
 PUBLIC_URL = os.environ.get("ATRI_URL", "").strip().rstrip("/").lower()  # a proxy's address; `--lan` sets its own
-AUTHORITY_FINGERPRINT: str | None = None  # set by `--lan`
+AUTHORITY = b""  # the certificate of the local one, which `--lan` sets
+AUTHORITY_FINGERPRINT: str | None = None
 NINJA_NUM_PROXIES = int(bool(PUBLIC_URL))
 REQUEST_RATE = "2000/10s"  # for each user, or each address that has none, on each server
 if PUBLIC_URL:
@@ -114,6 +116,10 @@ STATICFILES_DIRS = [("assets", folders.BUILT / "assets")]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
 MEDIA_ROOT = DATA_DIR / "files"
+if _bucket := os.environ.get("ATRI_S3_BUCKET"):  # boto3 reads its own variables, such as AWS_ENDPOINT_URL
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "atri_site.buckets.Bucket", "OPTIONS": {"bucket_name": _bucket}}
+    }
 WORKSPACE_ROOT = DATA_DIR / "workspaces"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 
@@ -122,12 +128,16 @@ if REDIS_URL:
         "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
     }
     CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 else:
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}}
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT = "atri_site.broker:Transport"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-    CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_IMPORTS = ["atri_site.tidying"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "agent"
 CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("agent", "renders", "scans")}
@@ -139,6 +149,7 @@ CELERY_BEAT_SCHEDULE = {
     "abandoned takes": {"task": "apps.playback.tasks.finish_takes", "schedule": 5},
     "memory queue": {"task": "apps.memory.tasks.work_queue", "schedule": 10},
     "scheduled prompts": {"task": "apps.agent.tasks.run_schedules", "schedule": 10},
+    "tidy": {"task": "atri_site.tidying.tidy", "schedule": 1800, "options": {"queue": "scans"}},
 }
 
 LOGGING = {

@@ -16,7 +16,7 @@ class HostSupervisor(threading.Thread):
     def __init__(self, url: str, token: str) -> None:
         super().__init__(name="host supervisor", daemon=True)
         self.command = [sys.executable, "-P", "-m", "audio_host", url]
-        secrets = ("_KEY", "DATABASE_URL", "REDIS_URL")
+        secrets = ("_KEY", "_TOKEN", "_PASSWORD", "DATABASE_URL", "REDIS_URL")
         self.environment = {name: value for name, value in os.environ.items() if not name.endswith(secrets)}
         self.environment["ATRI_HOST_TOKEN"] = token
         self.stopping = threading.Event()

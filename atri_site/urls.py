@@ -17,6 +17,7 @@ admin.site.site_header = admin.site.site_title = "ATRI"
 PAGES = "setup|projects|studio|board|chat|music|remote|files|skills|memory|settings"
 urlpatterns = [
     path("health", views.health),
+    path("authority.crt", views.authority),
     path("api/", api.urls),
     path("admin/login/", RedirectView.as_view(url="/")),  # ours is the one that limits guesses
     path("admin/", admin.site.urls),

@@ -1,7 +1,8 @@
 from collections.abc import Awaitable, Callable
 
+from django.conf import settings
 from django.db import Error
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.decorators import async_only_middleware
 from django.views.decorators.cache import never_cache
@@ -21,6 +22,12 @@ Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
 @ensure_csrf_cookie
 def page(request: HttpRequest) -> HttpResponse:
     return render(request, "index.html")
+
+
+def authority(request: HttpRequest) -> HttpResponse:
+    if not settings.AUTHORITY:
+        raise Http404
+    return HttpResponse(settings.AUTHORITY, "application/x-x509-ca-cert")
 
 
 def health(request: HttpRequest) -> JsonResponse:

@@ -1,6 +1,7 @@
-"""A Celery worker inside this process."""
+"""A Celery worker, inside the server or as `atri worker`."""
 
 import threading
+from collections.abc import Sequence
 
 from atri_site.celery import app
 
@@ -8,15 +9,15 @@ THREADS = 32  # an agent's turn mostly waits for its model
 
 
 def start(with_clock: bool) -> None:
-    """The clock resumes lost work and starts what is scheduled."""
+    threading.Thread(target=work, args=[with_clock], name="celery", daemon=True).start()
 
-    def work() -> None:
-        from celery.beat import EmbeddedService
 
-        app.loader.import_default_modules()
-        if with_clock:
-            EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
-        quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
-        app.WorkController(pool_cls="threads", concurrency=THREADS, **quiet).start()
+def work(with_clock: bool, queues: Sequence[str] = (), threads: int = THREADS) -> None:
+    """The clock resumes lost work and starts what is scheduled. Each of its tasks may be asked for by several clocks."""
+    from celery.beat import EmbeddedService
 
-    threading.Thread(target=work, name="celery", daemon=True).start()
+    app.loader.import_default_modules()
+    if with_clock:
+        EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
+    quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
+    app.WorkController(pool_cls="threads", concurrency=threads, queues=list(queues) or None, **quiet).start()

@@ -19,7 +19,8 @@ ACCOUNT = {"username": "owner", "password": "four-bars-rest"}
 
 
 def environment(folder, **more):
-    kept = {name: value for name, value in os.environ.items() if name not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")}
+    ours = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
+    kept = {name: value for name, value in os.environ.items() if name not in ours}
     return kept | {"ATRI_DATA_DIR": str(folder), **more}
 
 
@@ -32,20 +33,23 @@ def until(condition, seconds=30):
 
 
 class Server:
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, *arguments, log=None, **variables):
+        self.arguments = arguments
         self.folder, self.environment = folder, environment(folder, **variables)
-        self.log = Path(f"{folder}.log")
+        self.log = log or Path(f"{folder}.log")
         self.port = 0
         self.start()
         self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=60)
 
+    def command(self):
+        return [ATRI, "--port", str(self.port), "--no-browser", *self.arguments]
+
     def start(self):
         with self.log.open("w") as log:
-            command = [ATRI, "--port", str(self.port), "--no-browser"]
             self.process = subprocess.Popen(
-                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+                self.command(), env=self.environment, stdout=log, stderr=log, start_new_session=True
             )
-        found = until(lambda: re.search(r"running at (\S+:(\d+))", self.output) or self.process.poll() is not None)
+        found = until(lambda: re.search(r"running at (\S+:(\d+))", self.output) or self.process.poll() is not None, 90)
         assert found is not True, self.output
         self.url, self.port = found[1], int(found[2])
 

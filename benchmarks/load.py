@@ -1,0 +1,241 @@
+"""A class at work: 200 sockets, 50 people who edit once a second, 20 streaming agents and 8 songs playing."""
+
+import asyncio
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import click
+import msgpack
+import numpy as np
+import psutil
+from websockets.asyncio.client import connect
+
+from benchmarks.common import heading
+from tests.cluster import Cluster
+from tests.model_server import KEY, ModelServer, Say
+from tests.servers import Server
+
+PEOPLE, SONGS, AGENTS, PLAYING, TOKENS_PER_SECOND, REPLY_SECONDS = 50, 10, 20, 8, 50, 20
+RATE, BLOCK, WINDOW, SETTLING = 48_000, 512, 48, 10  # the window is a page's widest
+CSRF = "c" * 32
+SET_UP = f"""
+from atri_site import database; database.prepare()
+import json
+from django.test import Client
+from apps.accounts.models import User
+from apps.agent.models import Model, Provider
+from apps.projects import creation, demo, writing
+people = [User.objects.create_user(f"member{{n}}", welcomed=True) for n in range({PEOPLE})]
+songs = [creation.create(writing.Author(people[n]), demo.demo_song()) for n in range({SONGS})]
+Model.offered_to(User.owner()); Provider.objects.update(shared=True)
+found = []
+for n, user in enumerate(people):
+    if n >= {SONGS}: songs[n % {SONGS}].shares.create(user=user, role="editor")
+    (client := Client()).force_login(user)
+    found.append([client.cookies["atri_session"].value, songs[n % {SONGS}].id])
+print(json.dumps(found))
+"""
+
+
+@dataclass
+class Tally:
+    sent: dict[tuple[int, int], tuple[float, object]] = field(default_factory=dict)  # by song and revision
+    heard: dict[object, list[tuple[int, float]]] = field(default_factory=dict)  # by person
+    errors: Counter[str] = field(default_factory=Counter)
+    letters: int = 0
+    blocks: int = 0
+
+
+class Person:
+    """Speaks HTTP by hand, as a client library would take a good part of the two cores for itself."""
+
+    def __init__(self, server: Server, session: str, song: int, tally: Tally) -> None:
+        self.server, self.song, self.tally = server, song, tally
+        self.cookie, self.turn = f"atri_session={session}; atri_csrf={CSRF}", asyncio.Lock()
+        self.line: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def post(self, path: str, **body: Any) -> Any:
+        async with self.turn:
+            reader, writer = self.line = self.line or await asyncio.open_connection("127.0.0.1", self.server.port)
+            content = json.dumps(body)
+            head = f"Host: 127.0.0.1\r\nCookie: {self.cookie}\r\nX-CSRFToken: {CSRF}\r\nContent-Length: {len(content)}"
+            writer.write(f"POST {path} HTTP/1.1\r\n{head}\r\n\r\n{content}".encode())
+            answer = (await reader.readuntil(b"\r\n\r\n")).lower()
+            size = int(answer.partition(b"content-length:")[2].partition(b"\r")[0] or 0)
+            text = await reader.readexactly(size)
+        if not answer.split()[1].startswith(b"2"):
+            self.tally.errors[text.decode()] += 1
+            return None
+        return text and json.loads(text)
+
+    def socket(self, path: str) -> connect:
+        options: Any = {"additional_headers": {"Cookie": self.cookie}, "origin": self.server.url, "proxy": None}
+        return connect(self.server.url.replace("http", "ws") + path, open_timeout=60, compression=None, **options)
+
+    async def listen(self, path: str, heard: list[tuple[int, float]]) -> None:
+        async with self.socket(path) as socket:
+            async for data in socket:
+                if "number" in (message := msgpack.unpackb(data)):
+                    heard.append((message["number"], time.perf_counter()))
+        self.tally.errors["a socket closed"] += 1
+
+    async def edit(self, number: int) -> None:
+        due = time.perf_counter() + number / PEOPLE
+        while True:
+            await asyncio.sleep((due := due + 1) - time.perf_counter())
+            note = {"start": random.randrange(512) * 3360, "length": 3360, "pitch": random.randrange(36, 84)}
+            span = note["start"], note["start"] + 3360  # so that the song does not grow ever denser
+            edits = [{"op": "add_notes", "track_id": 1, "notes": [note], "replace": span}]
+            done = await self.post(f"/api/projects/{self.song}/edits", edits=edits, key=uuid4().hex)
+            if done and done["step_id"]:
+                self.tally.sent[self.song, done["revision"]] = due, self  # from when it was due, so waiting counts
+
+    async def chat(self, streams: bool) -> None:
+        chat = await self.post("/api/chats", project=self.song)
+        async with self.socket(f"/ws/chats/{chat}") as socket:
+            await asyncio.sleep(random.uniform(0, SETTLING / 2))
+            while streams:
+                await self.post(f"/api/chats/{chat}/messages", text="Tell me about this song", key=uuid4().hex)
+                status = None
+                while status in (None, "active"):
+                    message = msgpack.unpackb(await socket.recv())
+                    self.tally.letters += sum(len(each["words"]) for each in message.get("pieces", ()) if "number" not in message)
+                    status = message.get("update", {}).get("status")
+                self.tally.errors.update([f"a run {status}"] * (status != "done"))
+            await socket.wait_closed()
+
+    async def play(self) -> None:
+        """Gives credit as a sound card would use it up. A gap is time in which it had nothing to play."""
+        async with self.socket(f"/ws/projects/{self.song}/audio") as socket:
+            while msgpack.unpackb(await socket.recv()).get("state") != "ready":
+                pass
+            await socket.send(json.dumps({"type": "loop", "range": [0, 128 * 13_440]}))
+            await socket.send(json.dumps({"type": "start", "epoch": 1, "tick": 0, "playing": True, "credit": WINDOW}))
+            lasts, loop, count = 0.0, asyncio.get_running_loop(), 0
+            credit = json.dumps({"type": "credit", "epoch": 1, "blocks": 1})
+            async for data in socket:
+                if msgpack.unpackb(data)["type"] == "audio":
+                    self.tally.blocks, count = self.tally.blocks + 1, count + 1
+                    self.tally.errors.update(["a gap in the sound"] * (count > WINDOW and loop.time() > lasts))
+                    lasts = max(lasts, loop.time()) + BLOCK / RATE
+                    loop.call_at(lasts, lambda: asyncio.ensure_future(socket.send(credit)).add_done_callback(_ignore))
+
+
+def _ignore(task: "asyncio.Future[Any]") -> None:
+    """A credit may come due after the end."""
+    _ = task.cancelled() or task.exception()
+
+
+def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
+    """CPU seconds and resident MB."""
+    found = {name: np.zeros(2) for name in parts}
+    for name, ids in parts.items():
+        for id in ids:
+            with suppress(psutil.Error):
+                process = psutil.Process(id)
+                found[name] += sum(process.cpu_times()[:4]), process.memory_info().rss / 1e6
+    return found
+
+
+async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -> None:
+    made = subprocess.run([sys.executable, "-c", SET_UP], env=servers[0].environment, check=True, capture_output=True)
+    tally = Tally()
+    people = [
+        Person(servers[n // SONGS % len(servers)], *each, tally) for n, each in enumerate(json.loads(made.stdout))
+    ]
+    work = [person.play() for person in people[: round(PLAYING * share)]]
+    tasks = list(map(asyncio.create_task, work))
+    while not tally.blocks and work:  # a host may have to compile first
+        await asyncio.sleep(0.1)
+    for person in people:
+        song, heard = f"/ws/projects/{person.song}", tally.heard.setdefault(person, [])
+        tasks += map(asyncio.create_task, [person.listen(song, heard), person.listen(song, []), person.listen("/ws/me", [])])
+        while not heard and not tasks[-3].done():
+            await asyncio.sleep(0.01)
+    tasks += [asyncio.create_task(person.chat(n < AGENTS * share)) for n, person in enumerate(people)]
+    await asyncio.sleep(SETTLING / 2)
+    tasks += [asyncio.create_task(person.edit(n)) for n, person in enumerate(people[: round(PEOPLE * share)])]
+    await asyncio.sleep(SETTLING)
+    tally.errors.pop("a gap in the sound", None)
+    began, letters, blocks, uses = time.perf_counter(), tally.letters, tally.blocks, [use_of(parts())]
+    for _ in range(4):
+        await asyncio.sleep(seconds / 4)
+        uses.append(use_of(parts()))
+    tally.errors.update(repr(task.exception()) for task in tasks if task.done())
+    letters, blocks, sent = tally.letters - letters, tally.blocks - blocks, dict(tally.sent)
+    await asyncio.sleep(2)
+    for task in tasks:
+        task.cancel()
+    delays = []
+    for person in people:
+        numbers, times = np.array(tally.heard[person]).T
+        for (song, revision), (due, author) in sent.items():
+            if song == person.song and author is not person and due > began - 1:
+                at = np.searchsorted(np.maximum.accumulate(numbers), revision)
+                delays.append(times[at] - due if at < len(times) else np.inf)
+    edits = len([due for due, _ in sent.values() if due > began])
+    p50, p95 = np.percentile(delays or [np.inf], [50, 95], method="higher") * 1000
+    print(
+        f"    an edit reaches a collaborator in {p50:.0f} ms, p95 {p95:.0f} ms; errors: {dict(+tally.errors) or 'none'}"
+    )
+    tokens, sound = letters / len("a word ") / seconds, blocks * BLOCK / RATE / seconds
+    print(f"    each second: {edits / seconds:.1f} edits on time, {tokens:.0f} tokens, {sound:.2f} s of sound")
+    for name in uses[0]:
+        memory = " ".join(f"{use[name][1]:.0f}" for use in uses)
+        print(f"    {name}: {(uses[-1][name][0] - uses[0][name][0]) / seconds:.2f} cores; MB by quarter: {memory}")
+
+
+@click.command()
+@click.option("--seconds", default=600, show_default=True)
+@click.option("--size", "sizes", multiple=True, default=["small", "large"], type=click.Choice(["small", "large"]))
+@click.option("--share", default=1.0, type=click.FloatRange(0.02, 1), help="Of the editors, agents and songs playing.")
+def main(seconds: int, sizes: list[str], share: float) -> None:
+    heading(f"Load, {share:.0%} for {seconds} s")
+    itself = {"this benchmark": [psutil.Process().pid]}
+    with tempfile.TemporaryDirectory() as name, ModelServer() as model:
+        model.decide = lambda body: Say("a word " * TOKENS_PER_SECOND * REPLY_SECONDS, pause=1 / TOKENS_PER_SECOND)
+        variables = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": model.url("openai")}
+        if "small" in sizes:
+            print("  small size")
+            with Server(Path(name) / "small", **variables).sign_up() as server:
+                asyncio.run(
+                    drive(
+                        [server],
+                        lambda: {"server": [server.process.pid], "host": server.host_ids(), **itself},
+                        seconds,
+                        share,
+                    )
+                )
+        if "large" in sizes:
+            print("  large size")
+            with Cluster(Path(name), **variables) as cluster:
+                own = {
+                    "servers": cluster.servers,
+                    "workers": cluster.workers,
+                    "hosts": cluster.hosts,
+                    "Redis": [cluster.redis],
+                }
+                ids = {name: [part.process.pid for part in parts] for name, parts in own.items()} | itself
+                postgres = psutil.Process(int((cluster.postgres.folder / "db/postmaster.pid").read_text().split()[0]))
+                asyncio.run(
+                    drive(
+                        cluster.servers,
+                        lambda: ids | {"PostgreSQL": [p.pid for p in (postgres, *postgres.children())]},
+                        seconds,
+                        share,
+                    )
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,181 @@
+"""The real commands that put ATRI on a network and look after it."""
+
+import json
+import re
+import socket
+import ssl
+import subprocess
+import sys
+from ipaddress import ip_network
+from pathlib import Path
+
+import httpx2
+import msgpack
+import pytest
+from cryptography import x509
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from atri_site import certificates
+from tests.band import command, join
+from tests.cluster import COMPOSE, free_port
+from tests.model_server import KEY
+from tests.servers import Server, environment, send_json
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("lan") / "data", "--lan") as server:
+        yield server.sign_up()
+    assert "Traceback" not in server.output
+
+
+def next_of(link, kind):
+    while (message := msgpack.unpackb(link.recv(10))).get("type") != kind:
+        pass
+    return message
+
+
+def is_refused(link):
+    with pytest.raises(ConnectionClosed) as closed:
+        while True:
+            link.recv(5)
+    return closed.value.rcvd.code == 4403
+
+
+def test_people_see_each_other_and_sockets_close_as_access_is_lost(server):
+    friend = join(server, "friend")
+    (member,) = (each for each in server.get("/api/account/members") if each["username"] == "friend")
+    share = f"/api/projects/1/shares/{member['id']}"
+    server.send("PUT", share, json={"role": "viewer"})
+    with server.socket("/ws/projects/1") as own, friend.socket("/ws/me") as news:
+        with friend.socket("/ws/projects/1") as feed, friend.socket("/ws/projects/1/audio") as audio:
+            for link in (own, feed):
+                link.recv(10)
+                send_json(link, type="here")
+            assert [next_of(link, "presence")["name"] for link in (own, feed)] == ["friend", "owner"]
+            server.send("DELETE", share)
+            assert is_refused(feed) and is_refused(audio)
+        while next_of(own, "presence")["name"]:
+            pass
+        assert news.ping().wait(5)
+        server.send("PUT", f"/api/account/members/{member['id']}", json=member | {"is_active": False})
+        assert is_refused(news)
+
+
+def test_a_phone_trusts_the_authority_pairs_once_and_is_revoked(server):
+    """The name in the certificate is checked, though the connection stays on loopback."""
+    link = server.post("/api/account/pairings")["link"]
+    origin, name, port, token = re.fullmatch(r"(https://(.+):(\d+))/remote#pair=(.+)", link).groups()
+    trust = ssl.create_default_context(cadata=server.http.get("/authority.crt").content)
+    trust.verify_flags |= ssl.VERIFY_X509_STRICT
+    headers = {"Host": f"{name}:{port}", "Origin": origin}
+    with httpx2.Client(base_url=f"https://127.0.0.1:{port}", verify=trust, headers=headers, trust_env=False) as phone:
+        by_name = {"extensions": {"sni_hostname": name}}
+        phone.headers["X-CSRFToken"] = phone.get("/remote", **by_name).cookies["atri_csrf"]
+        paired = phone.post("/api/account/pair", json={"token": token}, **by_name)
+        assert paired.json()["username"] == "owner"
+        assert all("Secure" in cookie for cookie in paired.headers.get_list("set-cookie"))
+        phone.headers["X-CSRFToken"] = phone.cookies["atri_csrf"]
+        assert "used up" in phone.post("/api/account/pair", json={"token": token}, **by_name).text
+
+        def socket_from(page):
+            line, cookie = (
+                socket.create_connection(("127.0.0.1", int(port))),
+                f"atri_session={phone.cookies['atri_session']}",
+            )
+            return connect(
+                f"wss://{name}:{port}/ws/me", sock=line, ssl=trust, origin=page, additional_headers={"Cookie": cookie}
+            )
+
+        with pytest.raises(InvalidStatus), socket_from(origin.replace("https", "http")):
+            pass
+        with socket_from(origin) as news:
+            (login,) = (each for each in server.get("/api/account/logins") if each["is_paired"])
+            server.send("DELETE", f"/api/account/logins/{login['id']}")
+            assert is_refused(news)
+        assert phone.get("/api/projects", **by_name).status_code == 401
+
+
+def test_the_authority_is_bound_to_this_machine_and_kept_while_it_fits(tmp_path, monkeypatch):
+    monkeypatch.setenv("ATRI_DATA_DIR", str(tmp_path))
+    first = certificates.local(["192.168.1.5", "desk.local", "desk"])
+    bounds = first.authority.extensions.get_extension_for_class(x509.NameConstraints)
+    assert bounds.critical
+    assert {each.value for each in bounds.value.permitted_subtrees} == {"desk.local", "desk", ip_network("192.168.1.5")}
+    assert (first.key.read_text().count("BEGIN PRIVATE KEY"), first.key.stat().st_mode & 0o077) == (1, 0)
+    assert certificates.local(["192.168.1.5", "172.17.0.1", "desk.local", "desk"]).authority == first.authority
+    assert certificates.local(["192.168.7.7", "desk.local", "desk"]).is_new
+
+
+def test_a_certificate_of_one_s_own_is_served_and_a_wrong_one_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("ATRI_DATA_DIR", str(tmp_path))
+    own = certificates.local(["studio.example.org"])
+    wrong = command(tmp_path / "data", "--lan", "--cert", own.chain, "--key", __file__)
+    assert (wrong.returncode, "need PEM files" in wrong.stderr) == (1, True)
+    with Server(tmp_path / "data", "--lan", "--cert", str(own.chain)) as server:
+        port = int(re.search(r"open https://studio.example.org:(\d+)", server.output)[1])
+        trust = ssl.create_default_context(cafile=own.chain)
+        with trust.wrap_socket(socket.create_connection(("127.0.0.1", port)), server_hostname="studio.example.org"):
+            assert server.http.get("/authority.crt").status_code == 404
+
+
+def test_a_large_upload_is_not_held_in_memory_and_one_past_the_limit_is_refused_at_once(server, tmp_path):
+    with (big := tmp_path / "big").open("wb") as file:
+        file.truncate(200 * 2**20)
+
+    def peak():
+        return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]) * 1024
+
+    before = peak()
+    with big.open("rb") as file:
+        assert server.send("POST", "/api/files", files={"file": file}).json() == "big"
+    assert (server.folder / "workspaces/1/big").stat().st_size == big.stat().st_size
+    assert peak() - before < 100 * 2**20
+    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as line:
+        line.sendall(b"POST /api/files HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2000000\r\n\r\n")
+        assert line.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_the_doctor_tells_what_works_and_how_to_mend_the_rest(tmp_path, model):
+    with Server(tmp_path / "data", ATRI_LEASE_SECONDS="3").sign_up() as server:
+        for name, key in (("Good", KEY), ("Bad", "sk-wrong")):
+            server.post(
+                "/api/settings/providers",
+                name=name,
+                preset="other",
+                kind="openai",
+                url=model.url("openai"),
+                api_key=key,
+            )
+        with server.socket("/ws/projects/1/audio") as link:
+            while msgpack.unpackb(link.recv(120)).get("state") != "ready":
+                pass
+        said = command(server.folder, "doctor", ATRI_LEASE_SECONDS="3")
+    failures = [line.split()[1:3] for line in said.stdout.splitlines() if line.startswith("FAIL")]
+    assert (said.returncode, failures) == (1, [["providers", "Bad"]]), said.stdout
+    assert said.stdout.count("A worker takes") == 3
+    assert "Start `atri`" in command(server.folder, "doctor", "broker").stdout
+    nowhere = f"127.0.0.1:{free_port()}"
+    away = command(
+        server.folder, "doctor", DATABASE_URL=f"postgres://a:hush@{nowhere}/a", REDIS_URL=f"redis://:hush@{nowhere}"
+    )
+    assert ("Check DATABASE_URL" in away.stdout, "Check REDIS_URL" in away.stdout, "hush" in away.stdout) == (
+        True,
+        True,
+        False,
+    )
+
+
+def test_behind_https_django_s_own_checks_are_clean(tmp_path):
+    check = [sys.executable, "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    done = subprocess.run(
+        check, env=environment(tmp_path, ATRI_URL="https://atri.example.org"), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_every_service_has_a_health_check_and_no_secret_has_a_default():
+    assert all(service["healthcheck"]["test"] for service in COMPOSE.values())
+    used = re.findall(r"\$\{\w*(?:KEY|TOKEN|PASSWORD)(..)", json.dumps(COMPOSE))
+    assert set(used) == {":?"}
