@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
@@ -76,48 +76,53 @@ def answer(work: object) -> list[str]:
     return []
 
 
-def workers(queues: Sequence[str] = ()) -> Iterator[Finding]:
+def find_host(work: object = None) -> list[str]:
+    from apps.playback import errands
+    from apps.playback.models import Host
+
+    return ["ready"] * bool(errands.find(Host.builtin()))
+
+
+def _ask_workers(function: Callable[[object], list[str]], queues: Iterable[str]) -> dict[str, list[str] | None]:
+    """Each queue's report, or None if no worker took the job."""
     from apps.accounts.models import User
     from apps.core import jobs
     from apps.core.models import Job
 
-    ids = [
-        jobs.start(User.owner(), "atri_site.doctor.answer", queue).id for queue in queues or settings.CELERY_TASK_QUEUES
-    ]
-    asked = Job.objects.filter(id__in=ids)
+    name = f"{__name__}.{function.__name__}"
+    asked = Job.objects.filter(id__in=[jobs.start(User.owner(), name, queue).id for queue in queues])
     try:
         if not settings.REDIS_URL:  # the server's clock takes them for lost, and queues them
             asked.update(touched=timezone.now() - timedelta(seconds=settings.LEASE_SECONDS))
-        deadline = time.monotonic() + settings.LEASE_SECONDS / 3 + 3
+        deadline = time.monotonic() + settings.LEASE_SECONDS / 3 + 5
         while asked.filter(state=Job.State.RUNNING).exists() and time.monotonic() < deadline:
             time.sleep(0.1)
-        for job in asked.order_by("id"):
-            if job.state == Job.State.DONE:
-                yield Finding("ok", f"A worker takes the queue {job.queue}.")
-            else:
-                yield Finding(
-                    "FAIL", f"No free worker takes the queue {job.queue}.", f"Start `atri worker --queue {job.queue}`."
-                )
+        return {job.queue: job.report if job.state == Job.State.DONE else None for job in asked.order_by("id")}
     finally:
         asked.delete()
 
 
-def host() -> Iterator[Finding]:
-    from apps.accounts.gate import SEEN_SECONDS
-    from apps.accounts.models import Token
+def workers(queues: Sequence[str]) -> Iterator[Finding]:
+    for queue, report in _ask_workers(answer, queues or settings.CELERY_TASK_QUEUES).items():
+        if report is None:
+            yield Finding("FAIL", f"No free worker takes the queue {queue}.", f"Start `atri worker --queue {queue}`.")
+        else:
+            yield Finding("ok", f"A worker takes the queue {queue}.")
 
-    lately = timezone.now() - timedelta(seconds=SEEN_SECONDS * 1.5)
-    if Token.objects.filter(kind=Token.Kind.HOST, connected__gt=lately).exists():
-        yield Finding("ok", "An audio host is connected.")
+
+def host() -> Iterator[Finding]:
+    """Without Redis, only the server's own process can reach it."""
+    if find_host() if settings.REDIS_URL else _ask_workers(find_host, ["agent"])["agent"]:
+        yield Finding("ok", "An audio host is ready.")
     else:
-        remedy = "Read the server's log. With --web-only, start `atri host --server URL` with the same ATRI_HOST_TOKEN."
-        yield Finding("FAIL", "No audio host is connected, so nothing plays.", remedy)
+        remedy = "A first start compiles for a minute. With --web-only, run `atri host` with the same ATRI_HOST_TOKEN."
+        yield Finding("FAIL", "No audio host is ready, so nothing plays.", remedy)
 
 
 def devices() -> Iterator[Finding]:
     """Sound in the browser needs none."""
     try:
-        import sounddevice  # type: ignore[import-untyped]
+        import sounddevice
     except OSError:
         yield Finding("note", "PortAudio is missing, so sound plays in the browser only.", "Install libportaudio2.")
         return

@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "atri_site.views.in_one_thread",
 ]
 ROOT_URLCONF = "atri_site.urls"
 TEMPLATES = [
@@ -132,7 +133,7 @@ if REDIS_URL:
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
     CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "atri_site.layer.Layer", "CONFIG": {"capacity": 1000}}}
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT = "atri_site.broker:Transport"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
@@ -149,6 +150,7 @@ CELERY_BEAT_SCHEDULE = {
     "abandoned takes": {"task": "apps.playback.tasks.finish_takes", "schedule": 5},
     "memory queue": {"task": "apps.memory.tasks.work_queue", "schedule": 10},
     "scheduled prompts": {"task": "apps.agent.tasks.run_schedules", "schedule": 10},
+    "finish takes": {"task": "apps.playback.tasks.finish_takes", "schedule": 5},
     "tidy": {"task": "atri_site.tidying.tidy", "schedule": 1800, "options": {"queue": "scans"}},
 }
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils.decorators import async_only_middleware
+from django.utils.decorators import async_only_middleware, sync_only_middleware
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
@@ -49,3 +49,9 @@ def content_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+@sync_only_middleware
+def in_one_thread(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Last in the list, it makes those before it synchronous. Otherwise each would go to a thread and back, twice."""
+    return lambda request: get_response(request)

@@ -109,7 +109,9 @@ class Person:
                 status = None
                 while status in (None, "active"):
                     message = msgpack.unpackb(await socket.recv())
-                    self.tally.letters += sum(len(each["words"]) for each in message.get("pieces", ()) if "number" not in message)
+                    self.tally.letters += sum(
+                        len(each["words"]) for each in message.get("pieces", ()) if "number" not in message
+                    )
                     status = message.get("update", {}).get("status")
                 self.tally.errors.update([f"a run {status}"] * (status != "done"))
             await socket.wait_closed()
@@ -159,7 +161,9 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -
         await asyncio.sleep(0.1)
     for person in people:
         song, heard = f"/ws/projects/{person.song}", tally.heard.setdefault(person, [])
-        tasks += map(asyncio.create_task, [person.listen(song, heard), person.listen(song, []), person.listen("/ws/me", [])])
+        tasks += map(
+            asyncio.create_task, [person.listen(song, heard), person.listen(song, []), person.listen("/ws/me", [])]
+        )
         while not heard and not tasks[-3].done():
             await asyncio.sleep(0.01)
     tasks += [asyncio.create_task(person.chat(n < AGENTS * share)) for n, person in enumerate(people)]

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +12,7 @@ from apps.accounts.models import Login, Token
 from apps.core.live import REFUSED, in_thread, is_same_origin, use_this_loop
 
 log = logging.getLogger(__name__)
-WATCH_SECONDS, SEEN_SECONDS = 0.25, 30
+WATCH_SECONDS = 0.25
 
 
 @dataclass(eq=False)
@@ -33,7 +32,6 @@ class Gate:
     def __init__(self, inner: Any) -> None:
         self.inner, self.passes = inner, set[Pass]()
         self.watcher: asyncio.Task[None] | None = None
-        self.seen_at = 0.0
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         use_this_loop()
@@ -49,8 +47,6 @@ class Gate:
         if not keys:
             return await self.inner(scope, receive, send)
         self.passes.add(own := Pass(keys[0], send))
-        if token:
-            self.seen_at = 0
         if not self.watcher or self.watcher.done():
             self.watcher = asyncio.create_task(self._watch())
         try:
@@ -76,7 +72,4 @@ class Gate:
         logins = Login.objects.filter(
             pk__in=[key for key in keys if isinstance(key, str)], expire_date__gt=now, user__is_active=True
         )
-        if time.monotonic() - self.seen_at > SEEN_SECONDS:
-            self.seen_at = time.monotonic()
-            tokens.update(connected=now)
         return {*tokens.values_list("id", flat=True), *logins.values_list("pk", flat=True)}

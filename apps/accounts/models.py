@@ -84,7 +84,6 @@ class Token(models.Model):
     state = models.JSONField(default=dict, help_text="What its client has open and has read")
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField(null=True)
-    connected = models.DateTimeField(null=True, help_text="When it was last seen to hold a socket open")
 
     @classmethod
     @transaction.atomic

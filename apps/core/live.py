@@ -12,6 +12,7 @@ from typing import Any, ClassVar, ParamSpec, TypeVar
 import msgpack
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
@@ -109,13 +110,30 @@ def is_same_origin(scope: dict[str, Any]) -> bool:
     )
 
 
-_is_same_origin = is_same_origin  # TEMPORARY
-
-
 class Socket(AsyncWebsocketConsumer):
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        """Channels would first visit a thread to close old database connections. `in_thread` does that where one is used."""
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        """As in Channels, one message at a time. But it makes no task for each, and visits no thread to close old
+        database connections: `in_thread` does that where one is used."""
+        self.scope, self.base_send, self.channel_layer = scope, send, get_channel_layer()
+        self.channel_name, turn = await self.channel_layer.new_channel(), asyncio.Lock()
+
+        async def pump(source: Callable[[], Any]) -> None:
+            while True:
+                message = await source()
+                async with turn:
+                    await getattr(self, get_handler_name(message))(message)
+
+        pumps = [
+            asyncio.create_task(pump(each))
+            for each in (receive, partial(self.channel_layer.receive, self.channel_name))
+        ]
+        try:
+            ended, _ = await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
+            with suppress(StopConsumer):
+                ended.pop().result()
+        finally:
+            for each in pumps:
+                each.cancel()
 
 
 class Feed(Socket):

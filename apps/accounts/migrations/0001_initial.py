@@ -163,7 +163,6 @@ class Migration(migrations.Migration):
                 ("state", models.JSONField(default=dict, help_text="What its client has open and has read")),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("expires", models.DateTimeField(null=True)),
-                ("connected", models.DateTimeField(help_text="When it was last seen to hold a socket open", null=True)),
                 (
                     "user",
                     models.ForeignKey(
