@@ -15,6 +15,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
@@ -53,9 +54,8 @@ def back_up(path: Path) -> list[str]:
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             rows = 0
             with tables.snapshot():
-                archive.writestr(
-                    MANIFEST, json.dumps({"migrations": sorted(MigrationRecorder(connection).applied_migrations())})
-                )
+                applied = sorted(MigrationRecorder(connection).applied_migrations())
+                archive.writestr(MANIFEST, json.dumps({"migrations": applied, "mixes": str(_folders()["Mixes"])}))
                 for name, model in tables.kept(apps).items():
                     with archive.open(f"tables/{name}", "w", force_zip64=True) as file:
                         rows += tables.dump(model, file)
@@ -101,9 +101,8 @@ def restore(path: Path) -> list[str]:
         with zipfile.ZipFile(path) as archive, database.migrating() as executor:
             if MANIFEST not in archive.namelist() or archive.testzip():
                 raise zipfile.BadZipFile
-            state = _migrate_to(
-                executor, {(app, name) for app, name in json.loads(archive.read(MANIFEST))["migrations"]}
-            )
+            manifest = json.loads(archive.read(MANIFEST))
+            state = _migrate_to(executor, {(app, name) for app, name in manifest["migrations"]})
             _restore_files(archive)
             kept = tables.kept(state.apps)
             with transaction.atomic(), connection.cursor() as cursor:
@@ -115,13 +114,28 @@ def restore(path: Path) -> list[str]:
             key = archive.read(KEY).decode() if KEY in archive.namelist() else None
     except (zipfile.BadZipFile, zlib.error):
         raise RefusedError(f"{path} is damaged, or was not made by `atri backup`. Nothing was restored.") from None
-    database.prepare()
+    call_command("migrate", verbosity=0, skip_checks=True)
+    _move_mixes(manifest["mixes"])
     report = ["Restored. Everyone signs in again with their old password."]
     if key and not os.environ.get("ATRI_SECRET_KEY"):
         write_private(data_dir() / KEY, key)
     elif key and key != settings.SECRET_KEY:
         report.append(f"Set ATRI_SECRET_KEY to the {KEY} in that zip, or enter the providers' keys again.")
     return report
+
+
+def _move_mixes(old: str) -> None:
+    """The library's own folder moves with the data folder."""
+    from apps.library.models import Directory, Folder
+
+    new = str(_folders()["Mixes"])
+    for folder in Folder.objects.all():
+        if (folder.path + os.sep).startswith(old + os.sep):
+            Folder.objects.filter(id=folder.id).update(path=new + folder.path.removeprefix(old))
+            for id, path in folder.directories.values_list("id", "path"):
+                Directory.objects.filter(id=id).update(
+                    path=os.fsencode(new + os.fsdecode(bytes(path)).removeprefix(old))
+                )
 
 
 def _migrate_to(executor: MigrationExecutor, wanted: set[tuple[str, str]]) -> Any:

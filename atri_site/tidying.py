@@ -18,6 +18,7 @@ from filelock import Timeout
 from apps.accounts.models import Login, Token
 from apps.agent.models import Message
 from apps.core.models import Job
+from apps.playback.models import Take
 from apps.projects import assets
 from apps.projects.models import Asset, Project
 from atri_site import backups
@@ -54,10 +55,12 @@ def _rows() -> None:
 
 def _files() -> None:
     """A file is written before its row, so a young one may yet get one."""
-    stored = {folder: set(backups.stored_files(f"{folder}/")) for folder in ("assets", "exports", "images")}
+    stored = {folder: set(backups.stored_files(f"{folder}/")) for folder in ("assets", "exports", "images", "takes")}
     unnamed = stored["assets"] - {f"assets/{hash}" for hash in Asset.objects.values_list("hash", flat=True)}
     unnamed |= stored["exports"] - set(Job.objects.values_list("file", flat=True))
     unnamed |= stored["images"] and stored["images"] - _images_in_chats()
+    takes = set(map(str, Take.objects.values_list("id", flat=True)))
+    unnamed |= {name for name in stored["takes"] if name.split("/")[1] not in takes}
     old = (name for name in unnamed if default_storage.get_modified_time(name) < timezone.now() - IN_FLIGHT)
     for name in islice(old, MOST):
         if not Asset.objects.filter(hash=name.removeprefix("assets/")).exists():  # it may have been added again

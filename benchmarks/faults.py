@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from benchmarks.common import heading
-from tests.browser.chromium import Studio, chromium, new_page
+from tests.browser.chromium import RECORDER, Studio, chromium, new_page
 from tests.cluster import Cluster
 from tests.faults import OnSmallDisk, Rehearsal, agent_on
 from tests.model_server import ModelServer
@@ -38,7 +38,8 @@ def endure(title: str, servers: list[Server], faults: Callable[[Rehearsal], list
     began = time.monotonic()
     with chromium() as browser:
         with Rehearsal(servers) as rehearsal:
-            page = Studio(new_page(browser, servers[0]), servers[0], rehearsal.id).page
+            (page := new_page(browser, servers[0])).add_init_script(RECORDER)
+            Studio(page, servers[0], rehearsal.id)
             rehearsal.goes_on()
             for number, (_, fault) in enumerate(done := faults(rehearsal)):
                 time.sleep(chance.uniform(0, 1))
@@ -64,6 +65,7 @@ def main(kills: int) -> None:
     with tempfile.TemporaryDirectory() as name, ModelServer() as model:
         folder, variables = Path(name), agent_on(model)
         with Cluster(folder, **variables) as cluster:
+            cluster.sign_up()
             parts = [("server", each) for each in cluster.servers] + [("worker", cluster.workers[0])] * 2
             parts += [("host", each) for each in cluster.hosts]
             struck = (

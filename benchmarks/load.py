@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -123,19 +123,22 @@ class Person:
                 pass
             await socket.send(json.dumps({"type": "loop", "range": [0, 128 * 13_440]}))
             await socket.send(json.dumps({"type": "start", "epoch": 1, "tick": 0, "playing": True, "credit": WINDOW}))
-            lasts, loop, count = 0.0, asyncio.get_running_loop(), 0
-            credit = json.dumps({"type": "credit", "epoch": 1, "blocks": 1})
-            async for data in socket:
-                if msgpack.unpackb(data)["type"] == "audio":
-                    self.tally.blocks, count = self.tally.blocks + 1, count + 1
-                    self.tally.errors.update(["a gap in the sound"] * (count > WINDOW and loop.time() > lasts))
-                    lasts = max(lasts, loop.time()) + BLOCK / RATE
-                    loop.call_at(lasts, lambda: asyncio.ensure_future(socket.send(credit)).add_done_callback(_ignore))
+            ends, lasts, count = deque[float](), 0.0, 0
 
+            async def give_credit() -> None:
+                while True:
+                    await asyncio.sleep(BLOCK / RATE)
+                    while ends and ends[0] < time.perf_counter():
+                        ends.popleft()
+                        await socket.send(json.dumps({"type": "credit", "epoch": 1, "blocks": 1}))
 
-def _ignore(task: "asyncio.Future[Any]") -> None:
-    """A credit may come due after the end."""
-    _ = task.cancelled() or task.exception()
+            async with asyncio.TaskGroup() as group:
+                group.create_task(give_credit())
+                async for data in socket:
+                    if msgpack.unpackb(data)["type"] == "audio":
+                        self.tally.blocks, count, now = self.tally.blocks + 1, count + 1, time.perf_counter()
+                        self.tally.errors.update(["a gap in the sound"] * (count > WINDOW and now > lasts))
+                        ends.append(lasts := max(lasts, now) + BLOCK / RATE)
 
 
 def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:

@@ -12,7 +12,7 @@ from tests.servers import ACCOUNT, ATRI, environment
 
 
 def wav():
-    soundfile.write(file := BytesIO(), np.sin(np.arange(2400) / 9) / 2, 48_000, format="WAV")
+    soundfile.write(file := BytesIO(), np.sin(np.arange(24_000) / 9) / 2, 48_000, format="WAV")
     return file.getvalue()
 
 

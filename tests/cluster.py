@@ -120,6 +120,8 @@ class Cluster:
             self._service("host", environment(self.folder / f"host{number}", **token), server.url)
             for number, server in enumerate(self.servers)
         ]
+
+    def sign_up(self):
         self.servers[1].http.cookies = self.servers[0].sign_up().http.cookies
 
     def _service(self, name, variables, url=""):

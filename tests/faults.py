@@ -15,6 +15,7 @@ from apps.music.patch import Patch
 from apps.music.replay import replay
 from apps.music.song import Song
 from apps.music.time import QUARTER
+from tests.browser.chromium import record
 from tests.model_server import KEY, Say
 from tests.servers import Server, until
 from tests.songs import notes_of
@@ -133,3 +134,4 @@ class Rehearsal:
         """The Studio, never reloaded, shows every note and has its sound back."""
         page.get_by_role("img", name=f"{len(self.acknowledged)} notes of Keys", exact=True).wait_for(timeout=30_000)
         page.get_by_role("img", name="The sound engine is ready").wait_for(timeout=120_000)
+        assert record(page, lambda: page.keyboard.press("Space"), 0.2).max() > 0.005

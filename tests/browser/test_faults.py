@@ -4,7 +4,7 @@ import os
 import signal
 import time
 
-from tests.browser.chromium import Studio, record
+from tests.browser.chromium import Studio
 from tests.cluster import Cluster, needs_services
 from tests.faults import OnSmallDisk, Rehearsal, agent_on
 from tests.servers import until
@@ -26,6 +26,7 @@ def test_nothing_is_lost_when_the_disk_fills_and_the_host_is_killed(open_page, t
 @needs_services
 def test_nothing_is_lost_when_each_part_of_the_large_size_dies(open_page, tmp_path, model):
     with Cluster(tmp_path, **agent_on(model)) as cluster:
+        cluster.sign_up()
         with Rehearsal(cluster.servers) as rehearsal:
             studio = Studio(open_page(cluster.servers[0]), cluster.servers[0], rehearsal.id)
             for part in (cluster.redis, cluster.postgres, cluster.workers[0], *cluster.servers):
@@ -36,4 +37,3 @@ def test_nothing_is_lost_when_each_part_of_the_large_size_dies(open_page, tmp_pa
             rehearsal.goes_on()
         rehearsal.reckon()
         rehearsal.check_page(studio.page)
-        assert record(studio.page, lambda: studio.press("Space"), 0.2).max() > 0.005
