@@ -22,6 +22,7 @@ from apps.music.time import Tick
 
 router = Router()
 PAGE = 60
+Page = Annotated[int, Field(ge=1, le=PAGE)]
 
 
 class Listed(ChatOut):
@@ -119,12 +120,12 @@ def offer(request: Request) -> Offer:
 
 
 @router.get("/{int:id}", response=ChatUpdate)
-def read_chat(request: Request, id: int, since: Count = 0, before: Count = 0) -> HttpResponse:
-    """What changed since an event. Without one, the last 60 messages, or the 60 `before` a message."""
+def read_chat(request: Request, id: int, since: Count = 0, before: Count = 0, count: Page = PAGE) -> HttpResponse:
+    """What changed since an event. Without one, the last `count` messages, or as many `before` a message."""
     with transaction.atomic():
         chat = events.lock(Chat.objects.open(request.auth, id).id)
         messages = chat.messages.filter(revision__gt=since).defer("opaque", "context")
-        page = messages if since else messages.filter(set_aside=False, id__lt=before or 2**62).reverse()[:PAGE]
+        page = messages if since else messages.filter(set_aside=False, id__lt=before or 2**62).reverse()[:count]
         return JsonResponse(events.update_of(chat, sorted(page, key=lambda message: message.id)))
 
 

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { ref, watch } from "vue"
 import { t } from "@/i18n"
-import type { Studio } from "@/studio/studio"
+import type { Editor } from "@/song/editor"
 
-const { studio } = defineProps<{ studio: Studio }>()
-const { song, editor } = studio
+const { editor } = defineProps<{ editor: Editor }>()
+const { song } = editor
 const draft = ref(song.head.brief)
 
 // Someone else's change must not take away what is being typed.
@@ -18,6 +18,7 @@ watch(
   <div class="brief">
     <textarea
       v-model="draft"
+      class="own"
       rows="6"
       :aria-label="t('chat.brief')"
       :placeholder="t('chat.briefHint')"

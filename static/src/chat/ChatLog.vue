@@ -8,6 +8,7 @@ import ChatMessage from "./ChatMessage.vue"
 import { isOpen, type Conversation, type Message } from "./conversation"
 import DiffCard from "./DiffCard.vue"
 import EditCard from "./EditCard.vue"
+import PinSlot from "./PinSlot.vue"
 import RunTimeline from "./RunTimeline.vue"
 import WaitingCard from "./WaitingCard.vue"
 
@@ -44,14 +45,16 @@ function retry({ id }: Message) {
         @fork="emit('fork', block.message)"
         @timeline="timed = block.message.run_id ?? undefined"
       />
-      <CallGroup v-else-if="block.kind === 'calls'" :calls="block.calls" :thoughts="block.thoughts" />
+      <CallGroup v-else-if="block.kind === 'calls'" :name="block.key" :calls="block.calls" :thoughts="block.thoughts" />
       <WaitingCard
         v-else-if="block.kind === 'waiting'"
         :chat="chat"
         :message-id="block.message.id"
         :call="block.call"
       />
-      <EditCard v-else-if="block.card.kind === 'edit'" v-bind="block.card" />
+      <EditCard v-else-if="block.card.kind === 'edit'" v-bind="block.card">
+        <PinSlot :name="`edit ${block.card.project}.${block.card.change}`" :content="block.card" />
+      </EditCard>
       <DiffCard v-else-if="block.card.kind === 'diff'" :path="block.card.path" :diff="block.card.diff" />
       <template v-else-if="block.card.kind === 'agent'">
         <AgentCard

@@ -1,15 +1,20 @@
 <script setup lang="ts">
 import { ChartGantt, Copy, GitFork, Pencil, RotateCcw } from "@lucide/vue"
-import { ref } from "vue"
+import { computed, ref } from "vue"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import IconButton from "@/ui/IconButton.vue"
 import type { Message } from "./conversation"
+import PinSlot from "./PinSlot.vue"
 import ProseText from "./ProseText.vue"
 
 const { message } = defineProps<{ chatId: number; message: Message; hasActions: boolean }>()
 const emit = defineEmits<{ edit: [text: string]; retry: []; fork: []; timeline: [] }>()
 const draft = ref<string>()
+const pinned = computed(() => ({
+  name: `message ${message.id}`,
+  content: { kind: message.role === "user" ? "words" : "reply", text: message.text } as const,
+}))
 const copy = () => navigator.clipboard.writeText(message.text)
 </script>
 
@@ -32,7 +37,14 @@ const copy = () => navigator.clipboard.writeText(message.text)
       <p class="words">{{ message.thinking }}</p>
     </details>
     <p v-if="message.trouble" role="status" class="words bad small">{{ message.trouble }}</p>
-    <ProseText v-if="message.role === 'assistant' && message.text" :text="message.text" />
+    <div
+      v-if="message.role === 'assistant' && message.text"
+      class="row"
+      :class="message.calls.length ? 'aside' : 'answer'"
+    >
+      <ProseText :text="message.text" class="grow" />
+      <PinSlot v-if="message.complete && !hasActions" v-bind="pinned" />
+    </div>
     <div v-else-if="message.role !== 'assistant'" class="said">
       <p class="words">{{ message.role === "user" ? message.text : inOwnLanguage(message.text) }}</p>
       <img
@@ -51,6 +63,7 @@ const copy = () => navigator.clipboard.writeText(message.text)
         <IconButton :icon="GitFork" :label="t('chat.forkHere')" @click="emit('fork')" />
         <IconButton v-if="message.run_id" :icon="ChartGantt" :label="t('chat.timeline')" @click="emit('timeline')" />
       </template>
+      <PinSlot v-if="message.text" v-bind="pinned" />
     </div>
   </article>
 </template>
@@ -74,11 +87,24 @@ article {
 }
 :is(.notice, .info) .said {
   padding: 4px 10px;
-  border-left: 2px solid var(--warn);
+  border-left: 2px solid var(--strong);
   color: var(--dim);
 }
-.info .said {
-  border-color: var(--strong);
+.notice .said {
+  border-color: var(--bad);
+  background: color-mix(in srgb, var(--bad) 9%, transparent);
+  color: var(--text);
+}
+.answer,
+.aside {
+  align-items: start;
+}
+.answer {
+  padding-left: 10px;
+  border-left: 2px solid var(--accent);
+}
+.aside {
+  color: var(--dim);
 }
 .thought p {
   font-style: italic;

@@ -87,7 +87,7 @@ watch(
         @click="more"
       />
     </header>
-    <BriefEditor v-if="showsBrief && studio" :key="`brief ${studio.editor.id}`" :studio="studio" />
+    <BriefEditor v-if="showsBrief && studio" :key="`brief ${studio.editor.id}`" :editor="studio.editor" />
     <ChatView :chat="chat" :place="place" class="grow" @open="open" @forked="open">
       <CandidateList v-if="studio" :key="`candidates ${studio.editor.id}`" :studio="studio" />
       <template #beside>

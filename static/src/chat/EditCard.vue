@@ -1,34 +1,30 @@
 <script setup lang="ts">
 import { Locate, Pause, Play, Undo2 } from "@lucide/vue"
-import { computed, ref, watch } from "vue"
+import { computed, watch } from "vue"
 import { api, data, newKey, type Schemas } from "@/api/client"
-import { playerFor, stage } from "@/audio/stage"
+import { cued, deckOf, openDeck } from "@/audio/stage"
 import { t } from "@/i18n"
 import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import { toast } from "@/ui/toasts"
 import NoteSketch from "./NoteSketch.vue"
-import { describeBars, useStudioBeside } from "./place"
+import { captionOf, useStudioBeside } from "./place"
 
 const { project, change, sketches } = defineProps<{ project: number; change: number; sketches: Schemas["Sketch"][] }>()
 const beside = useStudioBeside()
 const studio = computed(() => (beside.value?.editor.id === project ? beside.value : undefined))
-const player = computed(
-  () => studio.value?.player ?? (stage.value?.project === project ? stage.value.player : undefined),
-)
-const isHeard = ref(false)
+const deck = computed(() => studio.value ?? deckOf(project))
+const self = Symbol()
+const isHeard = computed(() => cued.value === self && !!deck.value?.player.isPlaying.value)
 const [first] = sketches
-const caption = ({ name, end, bars }: Schemas["Sketch"]) => `${name} · ${end ? describeBars(bars) : t("candidate.mix")}`
 
-watch(
-  () => player.value?.isPlaying.value,
-  (isPlaying) => (isHeard.value &&= !!isPlaying),
-)
+watch(isHeard, (is) => !is && cued.value === self && (cued.value = undefined))
 
 function play() {
-  const own = player.value ?? playerFor(project)
-  if ((isHeard.value = !isHeard.value)) own.playFrom(first?.start ?? 0)
-  else own.pause()
+  const { player, auditioned } = deck.value ?? openDeck(project)
+  if (isHeard.value) return player.pause()
+  ;[auditioned.value, cued.value] = [null, self]
+  player.playFrom(first?.start ?? 0)
 }
 
 function show() {
@@ -49,14 +45,20 @@ async function undo() {
 <template>
   <figure>
     <figcaption class="row small">
-      <span class="grow clipped">{{ first ? caption(first) : t("chat.structure") }}</span>
+      <span class="grow clipped">{{ first ? captionOf(first) : t("chat.structure") }}</span>
       <IconButton :icon="isHeard ? Pause : Play" :label="t(isHeard ? 'transport.pause' : 'card.play')" @click="play" />
       <IconButton :icon="Locate" :label="t('card.show')" @click="show" />
       <IconButton :icon="Undo2" :label="t('card.undo')" @click="undo" />
+      <slot />
     </figcaption>
     <template v-for="(sketch, index) in sketches" :key="sketch.track_id">
-      <p v-if="index" class="small clipped">{{ caption(sketch) }}</p>
-      <NoteSketch v-if="sketch.added.length + sketch.removed.length" :sketch="sketch" class="sketch" />
+      <p v-if="index" class="small clipped">{{ captionOf(sketch) }}</p>
+      <NoteSketch
+        v-if="sketch.added.length + sketch.removed.length"
+        :sketch="sketch"
+        :player="isHeard ? deck!.player : undefined"
+        class="sketch"
+      />
     </template>
   </figure>
 </template>

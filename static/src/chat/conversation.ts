@@ -40,7 +40,10 @@ export class Conversation {
   private params
   private socket
 
-  constructor(readonly id: number) {
+  constructor(
+    readonly id: number,
+    private firstCount = PAGE,
+  ) {
     this.params = { path: { id } }
     this.follower.reach(1).catch((error: Refusal) => (this.failure.value = error.message))
     this.socket = connect<Hint | { pieces: Piece[] }>(
@@ -88,13 +91,13 @@ export class Conversation {
       })
   }
 
-  private read(query: { since?: number; before?: number }) {
+  private read(query: { since?: number; before?: number; count?: number }) {
     return insist(() => data(api.GET("/api/chats/{id}", { params: { ...this.params, query } })))
   }
 
   async catchUp() {
-    const update = await this.read({ since: this.number })
-    if (!this.number) this.hasOlder.value = update.messages.length === PAGE
+    const update = await this.read({ since: this.number, count: this.firstCount })
+    if (!this.number) this.hasOlder.value = update.messages.length === this.firstCount
     this.take({ number: Math.max(update.number, 1), update })
   }
 

@@ -1,4 +1,4 @@
-import { inject, ref, type InjectionKey, type Ref } from "vue"
+import { inject, ref, type Component, type InjectionKey, type Ref } from "vue"
 import type { Schemas } from "@/api/client"
 import { t } from "@/i18n"
 import { ID, LENGTH, SIZE, START } from "@/song/rows"
@@ -7,6 +7,9 @@ import type { Studio } from "@/studio/studio"
 /** The chat outlives a Studio, as the agent may open another song. */
 export const BESIDE: InjectionKey<Ref<Studio | undefined>> = Symbol()
 export const useStudioBeside = () => inject(BESIDE, ref())
+
+/** The button that pins a part of a chat, on a page that can. */
+export const PINNER: InjectionKey<Component | undefined> = Symbol()
 
 const MOST_NOTES = 1000
 
@@ -34,3 +37,5 @@ export function selectionOf(studio: Studio): Schemas["Picked"] | undefined {
 }
 
 export const describeBars = ([first, last]: number[]) => t(first === last ? "card.bar" : "card.bars", { first, last })
+export const captionOf = ({ name, end, bars }: Schemas["Sketch"]) =>
+  `${name} · ${end ? describeBars(bars) : t("candidate.mix")}`

@@ -8,12 +8,12 @@ import { ask } from "@/ui/prompt"
 import { Conversation } from "./conversation"
 
 /** The chat with an id, for as long as that is its id. */
-export function useConversation(id: () => number | undefined) {
+export function useConversation(id: () => number | undefined, firstCount?: number) {
   const chat = shallowRef<Conversation>()
   watch(
     id,
     (id, _, onCleanup) => {
-      const opened = (chat.value = id ? new Conversation(id) : undefined)
+      const opened = (chat.value = id ? new Conversation(id, firstCount) : undefined)
       onCleanup(() => opened?.close())
     },
     { immediate: true, flush: "sync" },

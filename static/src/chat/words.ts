@@ -58,6 +58,7 @@ addWords("chat", {
   copy: ["Copy", "复制"],
   timeline: ["Timeline", "时间线"],
   calls: ["{count} tool calls", "{count} 次工具调用"],
+  failures: ["{count} failed", "{count} 次失败"],
   summary: ["Earlier messages were summarised", "更早的消息已被总结"],
   cleared: ["The model has forgotten what came before", "模型已忘记此前的内容"],
   attach: ["Attach a file", "添加附件"],

@@ -1,0 +1,157 @@
+<script setup lang="ts">
+import { VueFlow, type NodeDragEvent } from "@vue-flow/core"
+import "@vue-flow/core/dist/style.css"
+import { MiniMap } from "@vue-flow/minimap"
+import { computed, useTemplateRef, watch } from "vue"
+import { t } from "@/i18n"
+import BlockFrame from "./BlockFrame.vue"
+import { candidateKey, useBoard } from "./board"
+import { FARTHEST, NEAREST } from "./camera"
+import { KINDS } from "./kinds"
+import { useNearby } from "./nearby"
+import { movesTheBoard, onKey, onWheel, placeOf } from "./steering"
+import ZoomControls from "./ZoomControls.vue"
+
+const { isReady } = defineProps<{ isReady: boolean }>()
+const board = useBoard()
+const { camera, layout, open } = board
+const root = useTemplateRef("root")
+const nearby = useNearby(board, () => isReady)
+const nodes = computed(() =>
+  (isReady ? open.value : []).map(({ key, x, y, z }) => ({
+    id: key,
+    type: "block",
+    position: { x, y },
+    zIndex: z,
+    dragHandle: ".grip",
+  })),
+)
+const unlaid = computed(() =>
+  (board.candidates.value ?? []).filter(
+    ({ id, adopted, conflict }) => !adopted && !conflict && !board.isOpen(candidateKey(id)),
+  ),
+)
+const colorOf = ({ id }: { id: string }) => `var(--${KINDS[layout.blocks.get(id)?.content.kind ?? "note"].tone})`
+
+function dropped({ nodes }: NodeDragEvent) {
+  for (const { id, position } of nodes)
+    layout.change(layout.blocks.get(id)!, { x: Math.round(position.x), y: Math.round(position.y), z: board.top() })
+}
+
+function onDoubleClick(event: MouseEvent) {
+  if ((event.target as Element).matches(".vue-flow__pane"))
+    board.add({ kind: "note", text: "" }, undefined, placeOf(event, camera))
+}
+
+camera.flow.onInit(() => camera.flow.d3Zoom.value!.filter(movesTheBoard))
+// A layer of its own makes panning cheap, but would keep text blurred after a zoom.
+watch(camera.isMoving, (isMoving) => {
+  const pane = root.value?.querySelector<HTMLElement>(".vue-flow__transformationpane")
+  if (pane) pane.style.willChange = isMoving ? "transform" : ""
+})
+</script>
+
+<template>
+  <main
+    ref="root"
+    class="canvas"
+    tabindex="0"
+    :aria-label="t('board.canvas')"
+    aria-describedby="board-keys"
+    :data-detail="camera.detail.value"
+    @wheel.capture="onWheel($event, board)"
+    @keydown="onKey($event, board)"
+    @dblclick="onDoubleClick"
+  >
+    <button v-if="isReady && unlaid.length" class="primary offer" @click="(board.layOut(unlaid), root!.focus())">
+      {{ t("board.layOut", { count: unlaid.length }) }}
+    </button>
+    <ZoomControls />
+    <VueFlow
+      :nodes="nodes"
+      :min-zoom="FARTHEST"
+      :max-zoom="NEAREST"
+      :nodes-connectable="false"
+      :nodes-focusable="false"
+      :delete-key-code="null"
+      :pan-activation-key-code="null"
+      :zoom-activation-key-code="null"
+      disable-keyboard-a11y
+      @node-drag-stop="dropped"
+      @selection-drag-stop="dropped"
+    >
+      <template #node-block="{ id }">
+        <BlockFrame
+          v-if="layout.blocks.has(id)"
+          :block="layout.blocks.get(id)!"
+          :nearby="nearby"
+          @closed="root!.focus()"
+        />
+      </template>
+      <MiniMap
+        pannable
+        :width="176"
+        :height="116"
+        :aria-label="t('board.map')"
+        :node-color="colorOf"
+        mask-color="#8883"
+        @click="camera.lookAt({ ...$event.position, zoom: camera.zoom.value })"
+      />
+    </VueFlow>
+    <p v-if="isReady && !open.length" class="empty hint">{{ t("board.empty") }}</p>
+    <p id="board-keys" class="box dim small keys">{{ t("board.keys") }}</p>
+  </main>
+</template>
+
+<style scoped>
+.canvas {
+  position: relative;
+  background: var(--sunken);
+  contain: strict;
+}
+/* Not "hidden", which the browser would scroll to show a focused block. */
+.vue-flow {
+  overflow: clip;
+}
+.canvas :deep(.vue-flow__minimap) {
+  display: flex;
+  margin: 10px;
+  border: var(--edge);
+  border-radius: 8px;
+  background: var(--panel);
+  cursor: pointer;
+  overflow: hidden;
+}
+.canvas :deep(:is(.vue-flow__selection, .vue-flow__nodesselection-rect)) {
+  border: 1px dashed var(--accent);
+  background: var(--wash);
+}
+.offer,
+.keys {
+  position: absolute;
+  z-index: 1;
+  left: 50%;
+  translate: -50%;
+  box-shadow: var(--shadow);
+}
+.offer {
+  top: 10px;
+}
+.keys {
+  bottom: 54px;
+}
+.canvas:not(:focus-visible) > .keys {
+  display: none;
+}
+.hint {
+  position: absolute;
+  inset: 0;
+  pointer-events: none;
+}
+@media (max-width: 760px) {
+  .canvas :deep(.vue-flow__minimap svg) {
+    width: 88px;
+    height: 58px;
+  }
+}
+</style>

@@ -1,0 +1,33 @@
+<script setup lang="ts">
+import { h, provide } from "vue"
+import ChatView from "@/chat/ChatView.vue"
+import { PINNER } from "@/chat/place"
+import { useConversation } from "@/chat/sessions"
+import { chatKey, useBoard } from "./board"
+import type { Content } from "./layout"
+import PinButton from "./PinButton.vue"
+
+const MESSAGES_AT_FIRST = 20
+
+const { id } = defineProps<{ id: number }>()
+const { editor, openChat, camera } = useBoard()
+const chat = useConversation(() => id, MESSAGES_AT_FIRST)
+const place = () => ({ project: editor.id })
+const beside = (other: number) => openChat(other, chatKey(id))
+
+provide(PINNER, (props: { name: string; content: Content }) => h(PinButton, { ...props, chat: id }))
+</script>
+
+<template>
+  <ChatView :chat="chat" :place="place" class="grow" :class="camera.detail.value" @open="beside" @forked="beside" />
+</template>
+
+<style scoped>
+/* From the middle distance a chat shows what was asked, what was answered and what went wrong. */
+.middle :deep(:is(.thought, .calls:not(.failed), .aside, .actions, .pickers)) {
+  display: none;
+}
+.middle :deep(.log) {
+  font-size: 17px;
+}
+</style>
