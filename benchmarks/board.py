@@ -30,6 +30,9 @@ for number in range(30):
 """
 STREAMING = (14, 15, 16)
 MIDDLE = {"x": 1048, "y": 2 * 1072 + 480}  # of the three that stream
+# `frames` counts those with an animation callback, which will be those in which the board moves.
+MARK_FRAMES = """() => ["pointermove", "wheel"].forEach(
+  (type) => addEventListener(type, () => requestAnimationFrame(() => {}), { capture: true, passive: true }))"""
 # When no block in view is still an outline, and each chat there shows its messages.
 OPENED = """() => {
   const canvas = document.querySelector("main")?.getBoundingClientRect()
@@ -92,6 +95,7 @@ def measure(browser: Browser, server: Server, zoom: float) -> None:
         if len(times) < 3:
             page.context.close()
     print(f"at zoom {zoom} it opens in {statistics.median(times) / 1000:.2f} s")
+    page.evaluate(MARK_FRAMES)
     stream(server)
     page.mouse.move(700, 450)
     page.mouse.down(button="middle")

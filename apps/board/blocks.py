@@ -23,10 +23,16 @@ class CandidateBlock(BaseModel):
     id: Count
 
 
-class SongBlock(BaseModel):
-    """Shows a part of the project as it is now."""
+class BriefBlock(BaseModel):
+    kind: Literal["brief"]
 
-    kind: Literal["brief", "reference"]
+
+class SongBlock(BaseModel):
+    """A song of the library."""
+
+    kind: Literal["reference"]
+    song: Count
+    name: Line
 
 
 class TextBlock(BaseModel):
@@ -63,7 +69,7 @@ class Block(BaseModel):
     closed: bool
     source: Count | None = Field(None, description="The chat that it was pinned from")
     content: Annotated[
-        ChatBlock | CandidateBlock | SongBlock | TextBlock | CallBlock | EditBlock | ReportBlock,
+        ChatBlock | CandidateBlock | BriefBlock | SongBlock | TextBlock | CallBlock | EditBlock | ReportBlock,
         Field(discriminator="kind"),
     ]
 

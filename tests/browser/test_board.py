@@ -1,3 +1,5 @@
+from tests.browser.test_music import scan
+from tests.music_files import flac, sweep
 import threading
 
 import pytest
@@ -196,3 +198,24 @@ def test_the_keyboard_and_two_fingers_work_the_board_and_a_note_outlasts_a_close
         fingers = [{"x": 800 + side * apart, "y": 450, "id": side + 1} for side in (-1, 1) if apart]
         device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
     expect(board.get_by_role("button", name="120%")).to_be_visible()
+
+
+def test_a_reference_song_plays_in_place_and_a_report_compares_the_mix_with_it(board, tmp_path):
+    flac(tmp_path / "music/glide.flac", sweep(20), title="Glide", artist="Sine")
+    scan(board.server, tmp_path / "music")
+    board.server.edit(board.project, {"op": "write_score", "track_id": 1, "score": "1-2: C2 E2 G2 E2"})
+    click(board, "Pin something")
+    board.get_by_role("menuitem", name="Reference song…").click()
+    click(board.get_by_role("dialog"), "Sine – Glide")
+    song = block(board, "Sine – Glide")
+    click(song, "Play")
+    click(song, "Pause")
+    click(song, "Compare the mix with it")
+    expect(song).to_contain_text("The reference, at", timeout=120_000)
+    click(board, "Pin something")
+    board.get_by_role("menuitem", name="Measure the song").click()
+    expect(board.locator(".report")).to_contain_text("Dashed: Sine – Glide", timeout=60_000)
+    places = saved(board)
+    board.reload()
+    expect(board.locator(".report")).to_contain_text("Dashed: Sine – Glide")
+    assert saved(board).keys() == places.keys()

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from "vue"
+import { computed, defineAsyncComponent } from "vue"
 import BriefEditor from "@/chat/BriefEditor.vue"
 import CandidateCard from "@/chat/CandidateCard.vue"
 import EditCard from "@/chat/EditCard.vue"
@@ -10,7 +10,9 @@ import ChatBody from "./ChatBody.vue"
 import type { Block } from "./layout"
 import ReportBody from "./ReportBody.vue"
 
-const { block } = defineProps<{ block: Block }>()
+const SongBody = defineAsyncComponent(() => import("./SongBody.vue"))
+
+const { block } = defineProps<{ block: Block; isFull: boolean }>()
 const { editor, layout, candidateOf } = useBoard()
 const content = computed(() => block.content)
 const write = ({ target }: Event) =>
@@ -18,7 +20,7 @@ const write = ({ target }: Event) =>
 </script>
 
 <template>
-  <ChatBody v-if="content.kind === 'chat'" :id="content.id" />
+  <ChatBody v-if="content.kind === 'chat'" :id="content.id" :is-full="isFull" />
   <textarea
     v-else-if="content.kind === 'note'"
     class="grow own"
@@ -46,6 +48,7 @@ const write = ({ target }: Event) =>
       :report="content.report"
       :is-old="content.revision < editor.number"
     />
+    <SongBody v-else-if="content.kind === 'reference'" :song="content.song" :name="content.name" />
     <ProseText v-else-if="content.kind === 'reply'" :text="content.text" />
     <p v-else-if="'text' in content" :class="content.kind === 'call' ? 'code' : 'words'">{{ content.text }}</p>
   </div>

@@ -123,7 +123,7 @@ function startResizing(press: PointerEvent) {
       </template>
     </div>
     <BlockOutline v-if="!isFull" :content="block.content" @dblclick="board.goTo(block)" />
-    <div v-if="isBuilt" class="column grow body" :inert="!isFull"><BlockBody :block="block" /></div>
+    <div v-if="isBuilt" class="column grow body" :inert="!isFull"><BlockBody :block="block" :is-full="isFull" /></div>
     <div v-if="isFull" class="corner" @pointerdown.prevent="startResizing" />
   </div>
 </template>

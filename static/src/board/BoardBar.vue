@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { PanelLeft, Pause, Pin, Play, SquarePen, StickyNote, Undo2 } from "@lucide/vue"
-import { computed, ref, watchEffect } from "vue"
+import { computed, defineAsyncComponent, ref, watchEffect } from "vue"
 import AccountMenu from "@/account/AccountMenu.vue"
 import { api, data } from "@/api/client"
 import { cued, deckOf, openDeck } from "@/audio/stage"
@@ -11,12 +11,14 @@ import { openMenu } from "@/ui/menu"
 import PageLink from "@/ui/PageLink.vue"
 import { useBoard } from "./board"
 
+const SongPicker = defineAsyncComponent(() => import("./SongPicker.vue"))
+
 const showsRail = defineModel<boolean>("showsRail")
 const board = useBoard()
 const { editor } = board
 const player = computed(() => deckOf(editor.id)?.player)
 const isPlaying = computed(() => player.value?.isPlaying.value)
-const isMeasuring = ref(false)
+const [isMeasuring, isPicking] = [ref(false), ref(false)]
 const title = computed(() => (editor.song.isLoaded ? editor.song.head.title : ""))
 const status = computed(() => {
   const { state = "ready", progress = 0, detail } = player.value?.host.value ?? {}
@@ -44,6 +46,7 @@ async function measure() {
 const more = (event: MouseEvent) =>
   openMenu(event, [
     { label: t("board.brief"), run: () => board.add({ kind: "brief" }, "brief") },
+    { label: t("board.pickSong"), run: () => (isPicking.value = true) },
     { label: t("listen.song"), run: measure, disabled: isMeasuring.value },
   ])
 
@@ -73,6 +76,7 @@ watchEffect(() => (document.title = `${title.value} · ${t("page.board")} · ATR
       @click="board.add({ kind: 'note', text: '' })"
     />
     <IconButton :icon="Pin" :label="t('board.add')" aria-haspopup="menu" @click="more" />
+    <SongPicker v-if="isPicking" @close="isPicking = false" />
     <AccountMenu />
   </header>
 </template>

@@ -1,14 +1,13 @@
 <script setup lang="ts">
 import { VueFlow, type NodeDragEvent } from "@vue-flow/core"
 import "@vue-flow/core/dist/style.css"
-import { MiniMap } from "@vue-flow/minimap"
 import { computed, useTemplateRef, watch } from "vue"
 import { t } from "@/i18n"
 import BlockFrame from "./BlockFrame.vue"
 import { candidateKey, useBoard } from "./board"
+import BoardMap from "./BoardMap.vue"
 import { FARTHEST, NEAREST } from "./camera"
-import { KINDS } from "./kinds"
-import { useNearby } from "./nearby"
+import { useArrived, useNearby } from "./nearby"
 import { movesTheBoard, onKey, onWheel, placeOf } from "./steering"
 import ZoomControls from "./ZoomControls.vue"
 
@@ -17,8 +16,9 @@ const board = useBoard()
 const { camera, layout, open } = board
 const root = useTemplateRef("root")
 const nearby = useNearby(board, () => isReady)
+const arrived = useArrived(board, () => isReady)
 const nodes = computed(() =>
-  (isReady ? open.value : []).map(({ key, x, y, z }) => ({
+  arrived.value.map(({ key, x, y, z }) => ({
     id: key,
     type: "block",
     position: { x, y },
@@ -31,7 +31,6 @@ const unlaid = computed(() =>
     ({ id, adopted, conflict }) => !adopted && !conflict && !board.isOpen(candidateKey(id)),
   ),
 )
-const colorOf = ({ id }: { id: string }) => `var(--${KINDS[layout.blocks.get(id)?.content.kind ?? "note"].tone})`
 
 function dropped({ nodes }: NodeDragEvent) {
   for (const { id, position } of nodes)
@@ -47,7 +46,9 @@ camera.flow.onInit(() => camera.flow.d3Zoom.value!.filter(movesTheBoard))
 // A layer of its own makes panning cheap, but would keep text blurred after a zoom.
 watch(camera.isMoving, (isMoving) => {
   const pane = root.value?.querySelector<HTMLElement>(".vue-flow__transformationpane")
-  if (pane) pane.style.willChange = isMoving ? "transform" : ""
+  if (!pane) return
+  pane.style.willChange = isMoving ? "transform" : ""
+  pane.parentElement!.toggleAttribute("data-moving", isMoving)
 })
 </script>
 
@@ -88,16 +89,8 @@ watch(camera.isMoving, (isMoving) => {
           @closed="root!.focus()"
         />
       </template>
-      <MiniMap
-        pannable
-        :width="176"
-        :height="116"
-        :aria-label="t('board.map')"
-        :node-color="colorOf"
-        mask-color="#8883"
-        @click="camera.lookAt({ ...$event.position, zoom: camera.zoom.value })"
-      />
     </VueFlow>
+    <BoardMap v-if="isReady" />
     <p v-if="isReady && !open.length" class="empty hint">{{ t("board.empty") }}</p>
     <p id="board-keys" class="box dim small keys">{{ t("board.keys") }}</p>
   </main>
@@ -113,14 +106,12 @@ watch(camera.isMoving, (isMoving) => {
 .vue-flow {
   overflow: clip;
 }
-.canvas :deep(.vue-flow__minimap) {
-  display: flex;
-  margin: 10px;
-  border: var(--edge);
-  border-radius: 8px;
-  background: var(--panel);
-  cursor: pointer;
-  overflow: hidden;
+/* While the board moves, nothing under the pointer lights up and has to be painted again. */
+.canvas :deep([data-moving]::after) {
+  content: "";
+  position: absolute;
+  z-index: 2;
+  inset: 0;
 }
 .canvas :deep(:is(.vue-flow__selection, .vue-flow__nodesselection-rect)) {
   border: 1px dashed var(--accent);
@@ -147,11 +138,5 @@ watch(camera.isMoving, (isMoving) => {
   position: absolute;
   inset: 0;
   pointer-events: none;
-}
-@media (max-width: 760px) {
-  .canvas :deep(.vue-flow__minimap svg) {
-    width: 88px;
-    height: 58px;
-  }
 }
 </style>

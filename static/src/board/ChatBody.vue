@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { h, provide } from "vue"
+import { h, provide, watch } from "vue"
 import ChatView from "@/chat/ChatView.vue"
 import { PINNER } from "@/chat/place"
 import { useConversation } from "@/chat/sessions"
@@ -9,12 +9,16 @@ import PinButton from "./PinButton.vue"
 
 const MESSAGES_AT_FIRST = 20
 
-const { id } = defineProps<{ id: number }>()
+const { id, isFull } = defineProps<{ id: number; isFull: boolean }>()
 const { editor, openChat, camera } = useBoard()
 const chat = useConversation(() => id, MESSAGES_AT_FIRST)
 const place = () => ({ project: editor.id })
 const beside = (other: number) => openChat(other, chatKey(id))
 
+watch(
+  () => !isFull || camera.isMoving.value,
+  (isHeld) => chat.value!.hold(isHeld),
+)
 provide(PINNER, (props: { name: string; content: Content }) => h(PinButton, { ...props, chat: id }))
 </script>
 
@@ -23,6 +27,10 @@ provide(PINNER, (props: { name: string; content: Content }) => h(PinButton, { ..
 </template>
 
 <style scoped>
+/* Each part is painted apart, so that a growing reply does not paint the others again. */
+.view :deep(.blocks > *) {
+  isolation: isolate;
+}
 /* From the middle distance a chat shows what was asked, what was answered and what went wrong. */
 .middle :deep(:is(.thought, .calls:not(.failed), .aside, .actions, .pickers)) {
   display: none;

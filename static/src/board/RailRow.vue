@@ -25,9 +25,7 @@ const more = (event: MouseEvent) => openMenu(event, menuOf(name, content, board)
       <span v-if="!board.isOpen(name)" class="unseen">{{ t("board.closed") }}</span>
     </button>
     <span v-if="isOpen(status) || status === 'failed'" class="badge">{{ t(`run.${status}`) }}</span>
-    <button class="dim more" :aria-label="t('action.moreFor', { name: title })" aria-haspopup="menu" @click="more">
-      ⋯
-    </button>
+    <button class="dim more" :aria-label="t('action.moreFor', { name: title })" aria-haspopup="menu" @click="more" />
   </li>
 </template>
 
@@ -35,7 +33,6 @@ const more = (event: MouseEvent) => openMenu(event, menuOf(name, content, board)
 li {
   gap: 0;
   height: 28px;
-  content-visibility: auto;
 }
 .name {
   flex: 1;
@@ -48,6 +45,10 @@ li {
 }
 .more {
   width: 28px;
+}
+/* Not an icon, as there may be a thousand rows. */
+.more::before {
+  content: "⋯";
 }
 i {
   flex: none;

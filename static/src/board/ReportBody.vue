@@ -23,9 +23,12 @@ defineProps<{ report: Schemas["Report"]; isOld: boolean }>()
     <LinePlot
       :title="t('listen.spectrum')"
       :points="[...report.spectrum.entries()]"
+      :other="report.reference ? [...report.reference.spectrum.entries()] : []"
       :marks="[...report.octaves.entries()]"
       :floor="-48"
     />
+    <p v-if="report.reference" class="dim small">{{ t("board.dashed", report.reference.levels) }}</p>
+    <p v-for="remark in report.remarks" :key="remark">{{ remark }}</p>
     <p v-for="(finding, index) in report.findings" :key="index">{{ t(`finding.${finding.kind}`, finding) }}</p>
   </div>
 </template>

@@ -5,7 +5,7 @@ import { deckOf } from "@/audio/stage"
 import { useCandidates, type Candidate } from "@/chat/candidates"
 import { Editor } from "@/song/editor"
 import { useCamera } from "./camera"
-import { Layout, type Block, type Content } from "./layout"
+import { isSame, Layout, type Block, type Content } from "./layout"
 import { sizeOf } from "./kinds"
 import { around, freePlace, GAP, middleOf, type Box, type Point, type Size } from "./placing"
 import "./words"
@@ -21,6 +21,7 @@ export function openBoard(projectId: number) {
   const [layout, camera] = [new Layout(params), useCamera()]
   const chats = shallowRef(new Map<number, Schemas["Outline"]>())
   const candidates = useCandidates(editor, () => deckOf(projectId))
+  const reference = shallowRef<Schemas["Measured"] | null>()
   /** The key of the block that had the focus last, and of one that is to take it as soon as it can. */
   const [current, summoned] = [ref(""), ref("")]
   const candidateOf = (id: number) => candidates.value?.find((each) => each.id === id)
@@ -38,9 +39,7 @@ export function openBoard(projectId: number) {
   async function loadChats() {
     const number = ++asked
     const found = await insist(() => data(api.GET("/api/projects/{id}/board/chats", { params })))
-    // Those that are the same stay the same objects, so that their blocks are not drawn again.
-    const kept = (chat: Schemas["Outline"], old = chats.value.get(chat.id)) =>
-      JSON.stringify(old) === JSON.stringify(chat) ? old! : chat
+    const kept = (chat: Schemas["Outline"], old = chats.value.get(chat.id)) => (isSame(old, chat) ? old! : chat)
     if (number === asked || found.length > chats.value.size)
       chats.value = new Map(found.map((chat) => [chat.id, kept(chat)]))
   }
@@ -81,7 +80,7 @@ export function openBoard(projectId: number) {
   /** In rows of one height, so that their sketches line up. */
   function layOut(chosen: Candidate[]) {
     const width = sizeOf({ kind: "candidate", id: 0 }).width
-    const height = Math.min(560, Math.max(...chosen.map(({ sketches }) => 110 + 78 * sketches.length)))
+    const height = Math.min(560, Math.max(...chosen.map(({ sketches }) => 96 + 78 * sketches.length)))
     const columns = chosen.length * (height + GAP) < 680 ? 1 : Math.min(chosen.length, 3)
     const size = {
       width: columns * (width + GAP) - GAP,
@@ -120,6 +119,9 @@ export function openBoard(projectId: number) {
     chats,
     candidates,
     candidateOf,
+    reference,
+    loadReference: async () =>
+      (reference.value = await data(api.GET("/api/library/projects/{id}/reference", { params }))),
     current,
     summoned,
     blocks,

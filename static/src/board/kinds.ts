@@ -25,7 +25,7 @@ export const KINDS = {
   words: { icon: Quote, tone: "dim", width: 320, height: 130 },
   call: { icon: Wrench, tone: "dim", width: 400, height: 320 },
   report: { icon: AudioLines, tone: "dim", width: 400, height: 420 },
-  reference: { icon: Disc3, tone: "good", width: 320, height: 160 },
+  reference: { icon: Disc3, tone: "good", width: 320, height: 190 },
   brief: { icon: NotebookText, tone: "warn", width: 280, height: 240 },
   note: { icon: StickyNote, tone: "warn", width: 260, height: 180 },
 }
@@ -54,6 +54,8 @@ export function titleOf(content: Content, board: Board): string {
       return board.candidateOf(content.id)?.name ?? t("board.candidate")
     case "edit":
       return content.sketches.length ? captionOf(content.sketches[0]) : t("chat.structure")
+    case "reference":
+      return content.name
     case "call":
       return toolName(content.name)
     case "report":

@@ -6,6 +6,9 @@ export type Block = Schemas["Block"]
 export type Content = Block["content"]
 export type View = Schemas["View"]
 
+/** What is the same stays the same object, and is not drawn again. */
+export const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b)
+
 const PAUSE = 200
 const BATCH = 20
 
@@ -30,7 +33,8 @@ export class Layout {
     if (changes !== this.changes) return this.load()
     const stored = new Map(blocks.map((block) => [block.key, block]))
     for (const key of new Set([...this.blocks.keys(), ...stored.keys()]))
-      if (!this.unsent.has(key) && !this.sending.includes(key)) this.show(key, stored.get(key))
+      if (!this.unsent.has(key) && !this.sending.includes(key) && !isSame(this.blocks.get(key), stored.get(key)))
+        this.show(key, stored.get(key))
     return view
   }
 

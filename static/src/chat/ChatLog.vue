@@ -29,6 +29,7 @@ function retry({ id }: Message) {
     <template v-for="block in blocks" :key="block.key">
       <ChatMessage
         v-if="block.kind === 'message'"
+        :class="{ failure: block === blocks.at(-1) && chat.shown.status === 'failed' }"
         :chat-id="chat.id"
         :message="block.message"
         :has-actions="

@@ -91,6 +91,9 @@ article {
   color: var(--dim);
 }
 .notice .said {
+  border-color: var(--warn);
+}
+.notice.failure .said {
   border-color: var(--bad);
   background: color-mix(in srgb, var(--bad) 9%, transparent);
   color: var(--text);

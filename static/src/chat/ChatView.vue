@@ -10,12 +10,13 @@ import ChatComposer from "./ChatComposer.vue"
 import ChatLog from "./ChatLog.vue"
 import ChatPlan from "./ChatPlan.vue"
 import { isOpen, type Conversation } from "./conversation"
+import { readOffer } from "./sessions"
 import { thinkingChoices } from "./words"
 
 /** One chat: its log and its message box. Without a chat, the first message makes one and asks for it to be opened. */
 const props = defineProps<{ chat?: Conversation; place(): Schemas["Place"] }>()
 const emit = defineEmits<{ open: [id: number]; forked: [id: number] }>()
-const [offer] = loading(() => data(api.GET("/api/chats/offer")))
+const [offer] = loading(readOffer)
 const draft = ref("")
 const wished = reactive<Schemas["ChatOptions"]>({})
 const options = computed(() => {

@@ -23,6 +23,8 @@ interface Hint {
   pieces?: Piece[]
 }
 
+type Heard = Hint | { pieces: Piece[] }
+
 const PAGE = 60
 const sizeOf = (text: string) => text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0)
 export const isOpen = (status?: string | null) => ["active", "asking", "waiting"].includes(status ?? "")
@@ -36,6 +38,7 @@ export class Conversation {
   number = 0
   private byId = reactive(new Map<number, Message>())
   private early: Piece[] = []
+  private held?: Heard[]
   private follower = new Follower<Hint>(this)
   private params
   private socket
@@ -46,15 +49,24 @@ export class Conversation {
   ) {
     this.params = { path: { id } }
     this.follower.reach(1).catch((error: Refusal) => (this.failure.value = error.message))
-    this.socket = connect<Hint | { pieces: Piece[] }>(
+    this.socket = connect<Heard>(
       `/ws/chats/${id}`,
-      (hint) => ("number" in hint ? this.follower.hear(hint) : this.add(hint.pieces)),
+      (hint) => (this.held ? this.held.push(hint) : this.hear(hint)),
       () => {},
     )
   }
 
   close() {
     this.socket.close()
+  }
+
+  private hear = (hint: Heard) => ("number" in hint ? this.follower.hear(hint) : this.add(hint.pieces))
+
+  /** While it is held, what arrives waits and nothing is drawn. */
+  hold(isHeld: boolean) {
+    const waiting = this.held ?? []
+    this.held = isHeld ? waiting : undefined
+    if (!isHeld) waiting.forEach(this.hear)
   }
 
   take({ number, update, pieces }: Hint): boolean {

@@ -21,6 +21,11 @@ export function useConversation(id: () => number | undefined, firstCount?: numbe
   return chat
 }
 
+let offering: Promise<Schemas["Offer"]> | undefined
+
+/** Chats that open together ask once. */
+export const readOffer = () => (offering ??= data(api.GET("/api/chats/offer")).finally(() => (offering = undefined)))
+
 export function useSessions(query: () => { project?: number; search?: string }) {
   const [chats, load] = loading(() => data(api.GET("/api/chats", { params: { query: query() } })), query)
   onNews("chats", load)
