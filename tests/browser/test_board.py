@@ -1,5 +1,3 @@
-from tests.browser.test_music import scan
-from tests.music_files import flac, sweep
 import threading
 
 import pytest
@@ -8,8 +6,10 @@ from playwright.sync_api import expect
 from tests.audio.sound import during
 from tests.browser.chromium import Studio, record, wait_for_sound
 from tests.browser.test_main_job import heard_pitch
+from tests.browser.test_music import scan
 from tests.browser.test_studio import AXE
 from tests.model_server import KEY, ModelServer, Say
+from tests.music_files import flac, sweep
 from tests.servers import Server, until
 from tests.songs import notes_of
 

@@ -43,13 +43,9 @@ function onDoubleClick(event: MouseEvent) {
 }
 
 camera.flow.onInit(() => camera.flow.d3Zoom.value!.filter(movesTheBoard))
-// A layer of its own makes panning cheap, but would keep text blurred after a zoom.
-watch(camera.isMoving, (isMoving) => {
-  const pane = root.value?.querySelector<HTMLElement>(".vue-flow__transformationpane")
-  if (!pane) return
-  pane.style.willChange = isMoving ? "transform" : ""
-  pane.parentElement!.toggleAttribute("data-moving", isMoving)
-})
+watch(camera.isMoving, (isMoving) =>
+  root.value?.querySelector(".vue-flow__viewport")?.toggleAttribute("data-moving", isMoving),
+)
 </script>
 
 <template>
@@ -106,8 +102,18 @@ watch(camera.isMoving, (isMoving) => {
 .vue-flow {
   overflow: clip;
 }
+/* A layer of its own makes panning cheap, but would keep text blurred after a zoom. The perspective changes nothing that
+   shows: with it, Chromium paints the layer once and not again in each frame. */
+.canvas :deep([data-moving] .vue-flow__transformationpane) {
+  will-change: transform;
+  perspective: 1px;
+}
+/* Each clip is work for the compositor in each frame, and icons need none. */
+.canvas :deep(.lucide) {
+  overflow: visible;
+}
 /* While the board moves, nothing under the pointer lights up and has to be painted again. */
-.canvas :deep([data-moving]::after) {
+.canvas :deep([data-moving] > .vue-flow__pane::after) {
   content: "";
   position: absolute;
   z-index: 2;

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from "vue"
+import { computed, reactive } from "vue"
 import { t } from "@/i18n"
 import { candidateKey, chatKey, useBoard } from "./board"
 import type { Content } from "./layout"
@@ -7,6 +7,10 @@ import RailRow from "./RailRow.vue"
 
 const emit = defineEmits<{ went: [] }>()
 const board = useBoard()
+/** A long list of pins begins folded. */
+const FOLDS_ABOVE = 40
+const chosen = reactive<Record<string, boolean>>({})
+const isShown = (word: string, count: number) => chosen[word] ?? (word !== "board.pins" || count <= FOLDS_ABOVE)
 const row = (key: string, content: Content) => ({ key, content: board.layout.blocks.get(key)?.content ?? content })
 const sections = computed(() => ({
   "chat.all": [...board.chats.value.keys()].map((id) => row(chatKey(id), { kind: "chat", id })),
@@ -18,9 +22,13 @@ const sections = computed(() => ({
 <template>
   <nav :aria-label="t('board.rail')">
     <template v-for="(rows, word) in sections" :key="word">
-      <details v-if="rows.length || word === 'chat.all'" open>
+      <details
+        v-if="rows.length || word === 'chat.all'"
+        :open="isShown(word, rows.length)"
+        @toggle="chosen[word] = ($event.target as HTMLDetailsElement).open"
+      >
         <summary class="dim small">{{ t(word) }} · {{ rows.length }}</summary>
-        <ul class="plain">
+        <ul v-if="isShown(word, rows.length)" class="plain">
           <RailRow v-for="{ key, content } in rows" :key="key" :name="key" :content="content" @went="emit('went')" />
         </ul>
         <p v-if="!rows.length" class="dim">{{ t("board.noChats") }}</p>

@@ -27,10 +27,6 @@ provide(PINNER, (props: { name: string; content: Content }) => h(PinButton, { ..
 </template>
 
 <style scoped>
-/* Each part is painted apart, so that a growing reply does not paint the others again. */
-.view :deep(.blocks > *) {
-  isolation: isolate;
-}
 /* From the middle distance a chat shows what was asked, what was answered and what went wrong. */
 .middle :deep(:is(.thought, .calls:not(.failed), .aside, .actions, .pickers)) {
   display: none;
