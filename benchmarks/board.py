@@ -75,7 +75,7 @@ def visit(browser: Browser, server: Server, zoom: float) -> tuple[Page, float]:
     stream(server)
     page = new_page(browser, server)
     page.goto("/board/1", wait_until="commit")
-    return page, page.wait_for_function(OPENED).json_value()
+    return page, page.wait_for_function(OPENED, timeout=60_000).json_value()
 
 
 def stream(server: Server) -> None:
