@@ -81,12 +81,10 @@ def reference_of(project: Project) -> Measured | None:
     return Measured.model_validate(found.measured) if found else None
 
 
-def _mixes_of(user: User) -> Path:
-    return settings.DATA_DIR / "Mixes" / str(user.id)
-
-
 def bytes_of_mixes(user: User) -> int:
-    return sum(path.stat().st_size for path in _mixes_of(user).glob("[!.]*"))
+    """A mix's name ends in the ids of its maker and of its export."""
+    mixes = (settings.DATA_DIR / "Mixes").glob("[!.]*")
+    return sum(path.stat().st_size for path in mixes if path.stem.rpartition("(")[2].startswith(f"{user.id}-"))
 
 
 def keep_mix(job: Job) -> str:
@@ -95,8 +93,8 @@ def keep_mix(job: Job) -> str:
     if not job.file or name.suffix[1:] not in READERS:
         raise RefusedError("Only an export that is one sound file can go to the library.")
     quotas.check_storage(job.user, job.size)
-    path = _mixes_of(job.user) / f"{name.stem} ({job.id}){name.suffix}"
+    path = settings.DATA_DIR / "Mixes" / f"{name.stem} ({job.user_id}-{job.id}){name.suffix}"
     with replacing(path) as place, place.open("wb") as copy, job.file.open("rb") as file:
         shutil.copyfileobj(file, copy)
-    Scan(folders.add(str(path.parents[1]))).run()
+    Scan(folders.add(str(path.parent))).run()
     return path.name

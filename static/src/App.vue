@@ -5,6 +5,7 @@ import { api, data } from "./api/client"
 import { go, PAGES, parts, path } from "./route"
 import StudioPage from "./studio/StudioPage.vue"
 import AppNotices from "./ui/AppNotices.vue"
+import { isCovered } from "./ui/pages"
 import PopupMenu from "./ui/PopupMenu.vue"
 import PromptDialog from "./ui/PromptDialog.vue"
 import ToastList from "./ui/ToastList.vue"
@@ -27,7 +28,7 @@ watchEffect(async () => {
 
 <template>
   <AppNotices />
-  <div class="grow">
+  <div class="grow" :inert="isCovered">
     <AccountPage v-if="account && !account.username" />
     <StudioPage v-else-if="account && projectId" :project-id="projectId" />
     <BoardPage v-else-if="account && parts[0] === 'board'" />

@@ -105,7 +105,7 @@ def test_search_seek_lyrics_playlists_and_the_agent(site, open_page):
     page.keyboard.press("Enter")
     page.get_by_role("link", name="<b>Mine").click()
     button(page, "Play Long").click()
-    button(page, "Open the full player").click()
+    page.get_by_title("Open the full player").click()
     button(page, "Second line").click()
     expect(button(page, "Second line")).to_have_attribute("aria-current", "true")
     page.wait_for_function("() => audio.currentTime > 20.2")

@@ -17,7 +17,7 @@ from apps.accounts.models import User
 from apps.core import jobs
 from apps.core.errors import RefusedError
 from apps.core.models import Job
-from apps.library import folders, scanning
+from apps.library import folders, scanning, studio
 from apps.library.files import pool, words
 from apps.library.models import Album, Artist, Problem, Song
 from apps.projects import store
@@ -385,3 +385,4 @@ def test_a_song_is_a_reference_or_a_clip_and_a_mix_becomes_a_song(music, use, pr
     assert (done := Job.objects.get(id=job)).state == "done", done.report
     assert [post(page, "/mixes", job=job).status_code for _ in range(2)] == [200, 200]
     assert titles(page, search="me") == [project.title]
+    assert [studio.bytes_of_mixes(each) for each in (project.owner, viewer)] == [done.size, 0]

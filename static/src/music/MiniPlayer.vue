@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { X } from "@lucide/vue"
-import { defineAsyncComponent, onUnmounted, ref, watch } from "vue"
+import { defineAsyncComponent, onUnmounted, watch } from "vue"
 import { onNews } from "@/api/news"
 import { t } from "@/i18n"
 import { useDevices } from "@/remote/devices"
 import { parts, path } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
+import { isCovered } from "@/ui/pages"
 import CoverArt from "./CoverArt.vue"
 import { useLockScreen } from "./lockScreen"
 import { control, controls, song, state } from "./player"
@@ -16,13 +17,12 @@ import VolumeBar from "./VolumeBar.vue"
 
 /** It is there on every page, so it also keeps the link to the user's other devices. */
 const FullPlayer = defineAsyncComponent(() => import("./FullPlayer.vue"))
-const isFull = ref(false)
 
 useDevices()
 useLockScreen()
 onNews("library", () => revision.value++)
-onUnmounted(controls.clear)
-watch([path, () => !state.value.count], () => (isFull.value = false))
+onUnmounted(() => (controls.clear(), (isCovered.value = false)))
+watch([path, () => !state.value.count], () => (isCovered.value = false))
 </script>
 
 <template>
@@ -30,10 +30,11 @@ watch([path, () => !state.value.count], () => (isFull.value = false))
     v-if="state.count && parts[0] !== 'remote'"
     class="row mini"
     :aria-label="t('music.player')"
-    :inert="isFull"
+    :inert="isCovered"
     @keydown.stop
   >
-    <button class="song" :aria-label="t('music.expand')" @click="isFull = true">
+    <button class="song" :title="t('music.expand')" @click="isCovered = true">
+      <span class="unseen">{{ t("music.expand") }}</span>
       <CoverArt :song="song" size="small" class="art" />
       <span class="column grow">
         <span class="clipped">{{ song?.title }}</span>
@@ -45,7 +46,7 @@ watch([path, () => !state.value.count], () => (isFull.value = false))
     <VolumeBar :volume="state.volume" :control="control" class="volume wide" />
     <IconButton :icon="X" :label="t('music.dismiss')" class="dim" @click="controls.clear" />
   </section>
-  <FullPlayer v-if="isFull" @close="isFull = false" />
+  <FullPlayer v-if="isCovered" @close="isCovered = false" />
 </template>
 
 <style scoped>

@@ -13,19 +13,20 @@ const emit = defineEmits<{ play: []; menu: [event: MouseEvent] }>()
 
 <template>
   <div class="row song" :aria-current="isCurrent || undefined" @contextmenu="emit('menu', $event)">
-    <button
-      class="main"
-      :disabled="song.is_missing"
-      :aria-label="t('music.playSong', { name: song.title })"
-      @click="emit('play')"
-    >
+    <div class="row main">
       <span v-if="isNumbered" class="lead dim">{{ song.disc > 1 ? `${song.disc}.` : "" }}{{ song.track || "" }}</span>
       <CoverArt v-else :song="song.is_missing ? undefined : song" size="small" class="lead" />
-      <span class="column grow">
-        <span class="clipped title">{{ song.title }}</span>
+      <div class="column grow">
+        <button
+          :disabled="song.is_missing"
+          :aria-label="t('music.playSong', { name: song.title })"
+          @click="emit('play')"
+        >
+          <span class="clipped title">{{ song.title }}</span>
+        </button>
         <span class="clipped dim small narrow">{{ artistsOf(song) }}</span>
-      </span>
-    </button>
+      </div>
+    </div>
     <span class="clipped wide">
       <template v-for="({ id, name }, index) in song.artists" :key="index"
         >{{ index ? ", " : "" }}<PageLink :to="`/music/artists/${id}`">{{ name }}</PageLink></template
@@ -63,20 +64,30 @@ const emit = defineEmits<{ play: []; menu: [event: MouseEvent] }>()
 .song:hover {
   background: var(--faint);
 }
-.song .main,
-.song .main:hover:enabled {
+.main {
+  position: relative;
   flex: 3 1 0;
   gap: 10px;
   height: 100%;
+}
+.main button,
+.main button:hover:enabled {
+  justify-content: start;
+  height: auto;
   padding: 0;
   background: none;
-  text-align: left;
+}
+.main button::after {
+  position: absolute;
+  inset: 0;
+  content: "";
 }
 [aria-current] .title {
   color: var(--accent);
   font-weight: 600;
 }
 .lead {
+  flex: none;
   width: 36px;
   text-align: center;
 }
@@ -126,7 +137,7 @@ a:hover {
   .song {
     gap: 4px;
   }
-  .song > button:not(.main) {
+  .song > button {
     height: 40px;
   }
 }

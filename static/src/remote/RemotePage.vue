@@ -80,6 +80,7 @@ const host = computed(() => here.value?.player.host.value)
 <template>
   <PageFrame>
     <main class="column grow remote" @pointerup="here?.player.wake()">
+      <h1 class="unseen">{{ t("page.remote") }}</h1>
       <div class="stack top">
         <label class="row">
           <span class="dim">{{ t("remote.output") }}</span>
