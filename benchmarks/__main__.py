@@ -3,5 +3,8 @@
 import subprocess
 import sys
 
-for name in ("storage", "importing", "sampler", "mixing", "budgets", "chat", "browser", "fidelity"):
+for name in (
+    *("storage", "importing", "sampler", "mixing", "fidelity", "playing", "budgets", "chat", "reach", "memory"),
+    *("browser", "board", "library", "load", "faults"),
+):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -35,7 +35,8 @@ export class Player {
   readonly tick = ref(0)
   readonly host = ref<HostStatus>({ state: "absent" })
   readonly levels = shallowRef<Levels>()
-  onAsked?: (asked: Asked) => void
+  /** Sets the loop that an agent asks for. */
+  onLoop = (range: [number, number] | null) => this.set({ type: "loop", range })
   readonly output = output
   /** The host's id is given if its plugins are this user's to use. */
   readonly joined = shallowRef<{ id: number | null; is_mine: boolean }>()
@@ -67,7 +68,7 @@ export class Player {
     this.worker.postMessage(`/ws/projects/${projectId}/audio`, [port1])
     this.worker.onmessage = ({ data }) => {
       if (data.type === "problem") toast(new Error(data.detail))
-      else if (data.type === "transport") this.onAsked?.(data)
+      else if (data.type === "transport") this.obey(data)
       else if (data.type === "joined") this.joined.value = data
       else if (data.type === "plugins") this.showPlugins(data.slots)
       else if (data.type === "midi") this.onMidi?.(data.command, data.tick)
@@ -99,6 +100,13 @@ export class Player {
       this.settings.forEach((setting) => this.send(setting))
       this.start()
     }
+  }
+
+  private obey({ action, start, end }: Asked) {
+    if (action === "stop") return this.pause()
+    this.onLoop(action === "loop" ? [start!, end!] : null)
+    if (start !== null) this.seek(start)
+    if (action !== "seek") this.play()
   }
 
   private fallBack(detail: string) {

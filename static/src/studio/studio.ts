@@ -76,12 +76,7 @@ export function openStudio(projectId: number) {
     { immediate: true },
   )
   watch(auditioned, (id) => player.set({ type: "candidate", id }), { flush: "sync" })
-  player.onAsked = ({ action, start, end }) => {
-    if (action === "stop") return player.pause()
-    Object.assign(kept.loop, action === "loop" ? { start, end, isOn: true } : { isOn: false })
-    if (start !== null) player.seek(start)
-    if (action !== "seek") player.play()
-  }
+  player.onLoop = (range) => void Object.assign(kept.loop, range ? { start: range[0], end: range[1], isOn: true } : { isOn: false })
 
   return {
     auditioned,
