@@ -45,10 +45,10 @@ def call_tool(request: ToolRequest) -> ToolResponse:
         return ToolResponse(text=text, is_error=True, state=request.state)
 
 
-def chat_link() -> Link:
+def chat_link(with_clock: bool) -> Link:
     if server := running_server():
         return Remote(**server)
-    worker.start(with_clock=False)
+    worker.start(with_clock)
     return Local()
 
 

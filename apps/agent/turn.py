@@ -31,7 +31,7 @@ def model_for(user: User, *wanted: int | None) -> Model:
 def system_for(chat: Chat, preferences: Preferences) -> str:
     sections = registry.prompt_for(Call(chat.owner, "", "", "", dict(chat.state), chat=chat))
     role = chat.role and f"You work for another agent, which reads only your last message. {chat.role['prompt']}"
-    return "\n\n".join(filter(None, [PERSONA, sections, preferences.persona, role]))
+    return "\n\n".join(filter(None, [PERSONA, sections, role]))
 
 
 def offered(chat: Chat, tools: dict[str, Tool]) -> list[Tool]:

@@ -2,17 +2,23 @@
 
 import json
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, Literal
+from uuid import uuid4
 
 from django.http import StreamingHttpResponse
 from ninja import Router, Schema
 
 from apps.accounts.auth import Request, TokenAuth
-from apps.accounts.models import Token
+from apps.accounts.models import Token, User
 from apps.agent.api import chats
 from apps.agent.events import ChatUpdate
+from apps.agent.models import Chat
 from apps.connectors import pipeline
 from apps.connectors.pipeline import Ending, Incoming
+from apps.core import registry
+from apps.core.errors import RefusedError
+from apps.core.text import Count
+from apps.core.tooling import Call
 
 router = Router(auth=TokenAuth(Token.Kind.PERSONAL, Token.Kind.LOCAL))
 
@@ -33,7 +39,7 @@ def stream_turn(request: Request, body: Incoming) -> StreamingHttpResponse:
     chat, since = pipeline.deliver(request.auth, body, channel="api")
 
     async def lines() -> AsyncIterator[str]:
-        async for event in pipeline.follow(chat, since):
+        async for event in pipeline.follow(chat, since, body.response):
             yield json.dumps(event, ensure_ascii=False) + "\n"
 
     return StreamingHttpResponse(lines(), content_type="application/jsonl", headers={"X-Accel-Buffering": "no"})
@@ -45,11 +51,31 @@ def whole_turn(request: Request, body: Incoming) -> StreamingHttpResponse:
     chat, since = pipeline.deliver(request.auth, body, channel="api")
 
     async def whole() -> AsyncIterator[str]:  # streamed, so that it holds no thread meanwhile
-        yield Outcome(**await pipeline.gather(pipeline.follow(chat, since))).model_dump_json()
+        yield Outcome(**await pipeline.gather(pipeline.follow(chat, since, body.response))).model_dump_json()
 
     return StreamingHttpResponse(whole(), content_type="application/json")
 
 
+class TransportKey(Schema):
+    action: Literal["play", "stop", "rewind"]
+    session: Count | None = None
+
+
+def press(user: User, key: TransportKey) -> None:
+    state = Chat.objects.open(user, key.session).state if key.session else {}
+    arguments = {"action": "seek", "start": "1"} if key.action == "rewind" else {"action": key.action}
+    text, is_error = registry.run_tool(Call(user, "", uuid4().hex, "", state), "transport", json.dumps(arguments))
+    if is_error:
+        raise RefusedError(text)
+
+
+@router.post("/chat/transport", response={204: None})
+def press_transport_key(request: Request, body: TransportKey) -> None:
+    """In the Studio that has the session's project open."""
+    press(request.auth, body)
+
+
+router.get("/chat/offer", response=chats.Offer, operation_id="read_session_offer")(chats.offer)
 router.get("/sessions", response=list[chats.Listed], operation_id="list_sessions")(chats.list_chats)
 router.get("/sessions/{int:id}", response=ChatUpdate, operation_id="read_session")(chats.read_chat)
 router.post("/sessions/{int:id}/stop", response={204: None}, operation_id="stop_session")(chats.stop)

@@ -1,8 +1,10 @@
 """The one way from any channel to the agent and back. An adapter only translates."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import Annotated, Any, Literal
 from uuid import uuid4
 
@@ -34,6 +36,72 @@ class Incoming(Schema):
 Ending = Literal["done", "failed", "stopped", "asking"]
 
 
+ANSWERS = {
+    "once": ("y", "yes", "ok", "okay", "allow", "go ahead", "是", "好", "好的", "可以", "同意", "允许"),
+    "chat": ("a", "always", "总是", "一直允许"),
+    "reject": ("n", "no", "否", "不", "不要", "不行", "拒绝"),
+}
+PUNCTUATION = " \t\n,.:;!?，。：；！？、"
+HEARD_ALIKE = 0.8
+
+
+def woken(text: str, wake_words: list[str]) -> str | None:
+    """What follows the wake word that a written message begins with. None if it begins with none."""
+    for word in sorted(filter(None, map(str.strip, wake_words)), key=len, reverse=True):
+        if found := re.match(rf"\s*{re.escape(word)}(?!(?<=[a-z0-9])[a-z0-9])", text, re.IGNORECASE):
+            return text[found.end() :].lstrip(PUNCTUATION)
+    return None
+
+
+def woken_by_ear(text: str, wake_word: str) -> tuple[str, str] | None:
+    """What was said before and after the wake word. A recogniser spells a name as it likes, so a near match counts."""
+    wanted, words = (
+        re.sub(r"[\W_]", "", wake_word).casefold(),
+        list(re.finditer(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)),
+    )
+    spans = [(first, last) for first in range(len(words)) for last in range(first, min(first + 8, len(words)))]
+
+    def likeness(span: tuple[int, int]) -> float:
+        return SequenceMatcher(
+            None, wanted, "".join(word[0] for word in words[span[0] : span[1] + 1]).casefold()
+        ).ratio()
+
+    if not spans or likeness(best := max(spans, key=likeness)) < HEARD_ALIKE:
+        return None
+    return text[: words[best[0]].start()].strip(PUNCTUATION), text[words[best[1]].end() :].lstrip(PUNCTUATION)
+
+
+def question_of(waiting: Json) -> str:
+    """What a turn waits for, for a channel that has only words."""
+    if waiting["kind"] == "question":
+        choices = (f"{number}. {choice}" for number, choice in enumerate(waiting["choices"], 1))
+        return "\n".join([waiting["question"], *choices])
+    if waiting["kind"] == "mode":
+        return f"{waiting['plan']}\nChange the mode to {waiting['mode']}? Answer yes or no.".strip()
+    about = "; ".join(waiting.get("subjects") or ()) or waiting["arguments"]
+    return (
+        f"Allow {waiting['name']}: {about}\nAnswer {'yes, no or always' if waiting.get('remembered') else 'yes or no'}."
+    )
+
+
+def is_plain_answer(words: str) -> bool:
+    plain = words.strip(PUNCTUATION).casefold()
+    return plain.isdecimal() or any(plain in said for said in ANSWERS.values())
+
+
+def response_to(waiting: Json, words: str, session: int) -> Incoming:
+    """Any words but a plain yes leave an approval refused, and go to the model as the reason."""
+    plain, choices = words.strip(PUNCTUATION).casefold(), dict(enumerate(waiting.get("choices", ()), 1))
+    fields: Json = {"decision": "respond", "text": words}
+    if waiting["kind"] != "question":
+        fields = next(({"decision": decision} for decision, said in ANSWERS.items() if plain in said), fields)
+    elif re.fullmatch(r"\d{1,2}([ ,，]+\d{1,2})*" if waiting["multiple"] else r"\d{1,2}", plain):
+        picked = dict.fromkeys(map(int, re.findall(r"\d+", plain)))
+        fields |= {"text": "", "choices": [choices[n] for n in picked]} if picked.keys() <= choices.keys() else {}
+    response = turns.Response(message=waiting["message"], call=waiting["call"], **fields)
+    return Incoming(session=session, agent=waiting["agent"], response=response)
+
+
 def deliver(user: User, incoming: Incoming, **fields: Any) -> tuple[Chat, int]:
     """Returns the chat, and the number of its last event before this. `fields` are for a new chat."""
     chat = Chat.objects.open(user, incoming.session) if incoming.session else turns.new_chat(user, **fields)
@@ -52,8 +120,12 @@ def _read(chat_id: int, since: int) -> tuple[Json, list[Json]]:
         return {"number": since, "status": "stopped", "messages": [], "tokens": 0, "cost": 0, "context_share": 0}, []
     status = events.update_of(chat, [])["status"]
     update = events.update_of(chat, list(chat.messages.filter(revision__gt=since))) | {"status": status}
+    return update, waiting_in(chat)
+
+
+def waiting_in(chat: Chat) -> list[Json]:
     asking = Run.objects.filter(chat__in=[chat, *chat.agents.all()], status=Run.Status.ASKING)
-    return update, [
+    return [
         {"agent": run.chat_id, "message": message.id, "call": call["id"], "name": call["name"]}
         | {"arguments": call["arguments"], **call["waiting"]}
         for run in asking
@@ -64,15 +136,16 @@ def _read(chat_id: int, since: int) -> tuple[Json, list[Json]]:
 
 
 class Follower:
-    """Turns a chat's updates into events, each said once."""
+    """Turns a chat's updates into events, each said once. What came before the call that was `answered` is no news."""
 
-    def __init__(self) -> None:
+    def __init__(self, answered: turns.Response | None) -> None:
+        self.answered = answered
         self.said: dict[tuple[int, int], int] = {}
         self.told: set[tuple[str, int, int]] = set()
 
     def text(self, id: int, attempt: int, at: int, words: str) -> list[Json]:
         done = self.said.get((id, attempt), 0)
-        if not at <= done < at + len(words):
+        if (self.answered and id == self.answered.message) or not at <= done < at + len(words):
             return []
         self.said[id, attempt] = at + len(words)
         return [{"type": "text", "message": id, "attempt": attempt, "role": "assistant", "text": words[done - at :]}]
@@ -80,6 +153,10 @@ class Follower:
     def take(self, message: Json) -> list[Json]:
         if message["role"] in ("user", "summary") or message["set_aside"]:
             return []
+        if self.answered and message["id"] == self.answered.message:
+            ids = [call["id"] for call in message["calls"]]
+            for kind, count in (("tool_call", len(ids)), ("tool_result", ids.index(self.answered.call))):
+                self.told |= {(kind, message["id"], index) for index in range(count)}
         found = [
             each | {"role": message["role"]}
             for each in self.text(message["id"], message["attempt"], 0, message["text"])
@@ -88,14 +165,15 @@ class Follower:
             for kind, fields in (("tool_call", ["arguments"]), ("tool_result", ["result", "is_error"])):
                 if fields[0] in call and (key := (kind, message["id"], index)) not in self.told:
                     self.told.add(key)
-                    found.append({"type": kind, **{name: call[name] for name in ("id", "name", *fields)}})
+                    shown = {name: call[name] for name in ("id", "name", *fields)}
+                    found.append({"type": kind, "message": message["id"], **shown})
         return found
 
 
-async def follow(chat: Chat, since: int) -> AsyncIterator[Json]:
+async def follow(chat: Chat, since: int, response: turns.Response | None = None) -> AsyncIterator[Json]:
     """Events of type session, text, tool_call, tool_result and last done, when the turn ends or waits for the person."""
     live.use_this_loop()
-    layer, follower = get_channel_layer(), Follower()
+    layer, follower = get_channel_layer(), Follower(response)
     channel = await layer.new_channel()
     await layer.group_add(live.group_of(chat), channel)
     try:

@@ -1,3 +1,5 @@
-from typing import Any
+from django.urls import re_path
 
-ROUTES: list[Any] = []
+from apps.connectors.onebot.socket import OneBotSocket
+
+ROUTES = [re_path(r"^ws/onebot(?:/api|/event)?/?$", OneBotSocket.as_asgi())]

@@ -1,6 +1,8 @@
 from celery import shared_task
 
+from apps.memory import chores
+
 
 @shared_task
 def work_queue() -> None:
-    pass
+    chores.work()

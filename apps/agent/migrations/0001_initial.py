@@ -225,7 +225,6 @@ class Migration(migrations.Migration):
             name="Preferences",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("persona", models.TextField(blank=True, max_length=4000)),
                 (
                     "level",
                     models.CharField(
@@ -470,6 +469,35 @@ class Migration(migrations.Migration):
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Service",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "job",
+                    models.CharField(
+                        choices=[("embedding", "Embedding"), ("hearing", "Hearing"), ("speaking", "Speaking")],
+                        max_length=16,
+                        unique=True,
+                    ),
+                ),
+                ("model", models.CharField(blank=True, help_text="Empty for the usual one", max_length=500)),
+                ("voice", models.CharField(blank=True, max_length=100)),
+                (
+                    "provider",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="agent.provider",
                     ),
                 ),
             ],

@@ -22,7 +22,6 @@ class Level(models.TextChoices):
 
 class Preferences(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="+")
-    persona = models.TextField(blank=True, max_length=4000)
     level = models.CharField(max_length=8, choices=Level, default=Level.ASK)
     model = models.ForeignKey(Model, models.SET_NULL, null=True, blank=True, related_name="+")
     transcriber = models.ForeignKey(Model, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -1,4 +1,5 @@
 import os
+from typing import TypeAlias
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
@@ -25,11 +26,14 @@ def money(help_text: str) -> "models.FloatField[float | None, float | None]":
     return models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)], help_text=help_text)
 
 
+class ProviderKind(models.TextChoices):
+    OPENAI = "openai", "OpenAI chat completions"
+    RESPONSES = "responses", "OpenAI Responses"
+    ANTHROPIC = "anthropic", "Anthropic Messages"
+
+
 class Provider(Keyed):
-    class Kind(models.TextChoices):
-        OPENAI = "openai", "OpenAI chat completions"
-        RESPONSES = "responses", "OpenAI Responses"
-        ANTHROPIC = "anthropic", "Anthropic Messages"
+    Kind: TypeAlias = ProviderKind
 
     name = models.CharField(max_length=100, unique=True)
     preset = models.CharField(max_length=20, choices=[(name, p.label) for name, p in PRESETS.items()], default="other")
@@ -52,6 +56,10 @@ class Provider(Keyed):
         month = timezone.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
         rows = self.spends.filter(user=user, created__gte=month)
         return rows.aggregate(cost=models.Sum("cost", default=0.0))["cost"]
+
+    def check_cap(self, user: User) -> None:
+        if not user.is_superuser and (cap := self.monthly_cap) is not None and self.spent_by(user) >= cap:
+            raise RefusedError(f"You have reached this month's spending cap of {cap:g} with {self}.")
 
 
 class Model(models.Model):
@@ -84,12 +92,11 @@ class Model(models.Model):
         return (plain * price + read + usage["output"] * (self.output_price or 0)) / 1e6
 
     def check_cap(self, user: User) -> None:
-        if user.is_superuser or (cap := self.provider.monthly_cap) is None:
+        if user.is_superuser or self.provider.monthly_cap is None:
             return
         if self.input_price is None or self.output_price is None:
             raise RefusedError(f"{self} has a spending cap but no prices. Ask the owner to enter them.")
-        if self.provider.spent_by(user) >= cap:
-            raise RefusedError(f"You have reached this month's spending cap of {cap:g} with {self.provider}.")
+        self.provider.check_cap(user)
 
     @classmethod
     def offered_to(cls, user: User) -> list["Model"]:

@@ -6,6 +6,7 @@ import { loading } from "@/api/loading"
 import { t, te } from "@/i18n"
 import IconButton from "@/ui/IconButton.vue"
 import { pickFile } from "@/ui/prompt"
+import VoiceButton from "@/voice/VoiceButton.vue"
 
 const { commands, send } = defineProps<{
   commands: Record<string, string>
@@ -48,6 +49,13 @@ async function submit() {
   ;[draft.value, files.value] = ["", []]
   await send(text, attached).catch((error: Error) => {
     ;[draft.value, files.value] = [draft.value || text, attached]
+    throw error
+  })
+}
+
+async function sendSpoken(text: string) {
+  await send(text, []).catch((error: Error) => {
+    draft.value ||= text
     throw error
   })
 }
@@ -105,6 +113,7 @@ function onKey(event: KeyboardEvent) {
         @click="pickFile('').then((file) => attach([file]))"
       />
       <div class="row grow"><slot /></div>
+      <VoiceButton :send="sendSpoken" />
       <IconButton v-if="isRunning" :icon="Square" :label="t('chat.stop')" class="filled" @click="emit('stop')" />
       <IconButton :icon="ArrowUp" :label="t('chat.send')" class="primary" :disabled="!draft.trim()" @click="submit" />
     </div>

@@ -6,6 +6,7 @@ import { addWords, t } from "@/i18n"
 import type { Field } from "@/ui/fields"
 import { toast } from "@/ui/toasts"
 import RecordList from "./RecordList.vue"
+import ServiceList from "./ServiceList.vue"
 
 type Model = Schemas["ModelOut"]
 
@@ -65,4 +66,5 @@ addWords("models", {
       <button class="filled" @click="test(row)">{{ t("models.test") }}</button>
     </template>
   </RecordList>
+  <ServiceList />
 </template>

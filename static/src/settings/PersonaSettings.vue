@@ -1,19 +1,26 @@
 <script setup lang="ts">
-import { addWords } from "@/i18n"
-import PreferenceForm from "./PreferenceForm.vue"
+import { api, data } from "@/api/client"
+import { loading } from "@/api/loading"
+import { addWords, t } from "@/i18n"
+import PageEditor from "@/memory/PageEditor.vue"
+
+const [page, load] = loading(async () => (await data(api.GET("/api/memory/pages")))[0])
 </script>
 
 <script lang="ts">
 addWords("persona", {
   title: ["Persona", "人设"],
-  persona: ["How the agent should behave", "智能体应如何表现"],
-  personaHint: [
-    "Its manner, and what it should always or never do. It reads this in every chat.",
-    "它的语气，以及必须做或不能做的事。每次对话都会读到。",
+  about: [
+    "Its manner, and what it should always or never do. It reads this page of its memory in every private chat.",
+    "它的语气，以及必须做或不能做的事。每次私聊都会读到这一页记忆。",
   ],
 })
 </script>
 
 <template>
-  <PreferenceForm section="persona" :fields="[{ name: 'persona', type: 'long' }]" />
+  <section class="stack">
+    <h1>{{ t("persona.title") }}</h1>
+    <p class="dim">{{ t("persona.about") }}</p>
+    <PageEditor v-if="page" :key="page.text" :page="page" @saved="load" />
+  </section>
 </template>
