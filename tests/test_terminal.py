@@ -1,11 +1,11 @@
 """`atri chat` in a real terminal, and as plain text."""
 
-import json
 import shutil
 import subprocess
 import threading
 from contextlib import contextmanager
 
+import msgpack
 import pytest
 
 from tests.model_server import KEY, Say
@@ -96,7 +96,7 @@ def test_the_client_is_driven_in_a_terminal_against_a_remote_server(tmp_path, mo
             with server.socket(f"/ws/projects/{project}/audio") as studio:
                 studio.recv(30)
                 chat.press("F5")
-                until(lambda: isinstance(got := studio.recv(30), str) and json.loads(got).get("action") == "play")
+                until(lambda: msgpack.unpackb(studio.recv(30)).get("action") == "play")
             chat.press("C-o")
             chat.shows("Sessions")
             chat.press("Down", "Enter")

@@ -53,13 +53,14 @@ def woken(text: str, wake_words: list[str]) -> str | None:
     return None
 
 
-def woken_by_ear(text: str, wake_word: str) -> tuple[str, str] | None:
-    """What was said before and after the wake word. A recogniser spells a name as it likes, so a near match counts."""
+def woken_by_ear(text: str, wake_word: str) -> str | None:
+    """What was said after the wake word. A recogniser spells as it likes, so a near match counts if it begins alike."""
     wanted, words = (
         re.sub(r"[\W_]", "", wake_word).casefold(),
         list(re.finditer(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text)),
     )
-    spans = [(first, last) for first in range(len(words)) for last in range(first, min(first + 8, len(words)))]
+    starts = (at for at, word in enumerate(words) if word[0].casefold()[0] == wanted[:1])
+    spans = [(first, last) for first in starts for last in range(first, min(first + 8, len(words)))]
 
     def likeness(span: tuple[int, int]) -> float:
         return SequenceMatcher(
@@ -68,7 +69,7 @@ def woken_by_ear(text: str, wake_word: str) -> tuple[str, str] | None:
 
     if not spans or likeness(best := max(spans, key=likeness)) < HEARD_ALIKE:
         return None
-    return text[: words[best[0]].start()].strip(PUNCTUATION), text[words[best[1]].end() :].lstrip(PUNCTUATION)
+    return text[words[best[1]].end() :].lstrip(PUNCTUATION)
 
 
 def question_of(waiting: Json) -> str:

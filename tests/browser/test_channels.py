@@ -32,7 +32,7 @@ def atri(browser, tmp_path, model):
     [
         ((1, "Make the piano louder", 2), lambda page: page.keyboard.press("F2")),
         (
-            (1, "I will be home for dinner", 1.5, "Hey Atri, make the piano louder", 2),
+            (1, "I will be home for dinner", 1.5, "Hey Studio, make the piano louder", 2),
             lambda page: page.get_by_role("button", name="Listen for").click(),
         ),
     ],
@@ -53,7 +53,7 @@ def test_speech_through_the_microphone_starts_a_turn_and_the_reply_is_spoken(
         page.goto("/chat")
         page.get_by_role("button", name="Talk").wait_for()
         begin(page)
-        seconds, peak = page.wait_for_function("() => window.played", timeout=180_000).json_value()
+        seconds, peak = page.wait_for_function("() => window.played", timeout=90_000).json_value()
         assert (1 < seconds < 5, peak > 0.2, page.errors) == (True, True, [])
     [request] = model.requests
     assert "piano louder" in atri.get("/api/chats/1")["messages"][0]["text"].lower()

@@ -33,16 +33,17 @@ def speak(page, text):
 @needs_voice
 def test_a_provider_hears_nothing_from_before_the_wake_word(model, one_wire, page):
     Service.objects.create(job="hearing", provider=one_wire.provider)
-    model.heard = "Hey, Atri! Play the song."
+    model.heard = "Play the song."
 
     def overheard(samples):
-        return hear(page, sound.as_wav(samples), wake_word="Hey Atri", language="en").json()["text"]
+        return hear(page, sound.as_wav(samples), wake_word="Hey Studio", language="en").json()["text"]
 
     chord = sum(np.sin(2 * np.pi * hertz * np.arange(32_000) / 16_000) for hertz in (220, 277, 330)) / 4
     assert [overheard(each) for each in (spoken("I will be home for dinner"), chord, spoken(1))] == [None] * 3
-    assert "song" in overheard(spoken("That was private.", 0.3, "Hey Atri, play the song"))
+    assert "song" in overheard(spoken("Hey Studio, play the song"))
+    assert overheard(spoken("Hey Studio")) == ""
     assert model.served == []
-    assert overheard(spoken("Hey Atri, play the song")) == "Play the song."
+    assert hear(page, sound.as_wav(spoken("Play the song"))).json()["text"] == "Play the song."
     assert [path for path, _ in model.served] == ["transcriptions"]
 
 
@@ -78,8 +79,8 @@ def test_an_approval_is_answered_aloud(model, one_wire, page, chat, project, wor
 
 
 @pytest.mark.parametrize(
-    ("text", "parts"),
-    [("Hey, Atry. Stop.", ("", "Stop.")), ("So. Hey a tree, go", ("So", "go")), ("Hey, try this", None), ("", None)],
+    ("text", "rest"),
+    [("Hey, Studios. Stop.", "Stop."), ("So. Hay studio, go", "go"), ("In the studio", None), ("", None)],
 )
-def test_a_wake_word_may_be_spelled_a_little_differently(text, parts):
-    assert pipeline.woken_by_ear(text, "Hey Atri") == parts
+def test_a_wake_word_may_be_spelled_a_little_differently(text, rest):
+    assert pipeline.woken_by_ear(text, "Hey Studio") == rest

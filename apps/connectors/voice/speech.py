@@ -29,11 +29,9 @@ def _service(user: User, job: str) -> Service:
     return service
 
 
-def _locally(name: str, samples: np.ndarray, language: str, hint: str = "") -> str:
+def _locally(name: str, samples: np.ndarray, language: str) -> str:
     with _one_at_a_time:
-        return (
-            whisper.load(name).transcribe(samples, language, hint) if np.abs(samples).max(initial=0) > SILENCE else ""
-        )
+        return whisper.load(name).transcribe(samples, language) if np.abs(samples).max(initial=0) > SILENCE else ""
 
 
 def transcribe(user: User, samples: np.ndarray, language: str = "") -> str:
@@ -52,16 +50,10 @@ def transcribe(user: User, samples: np.ndarray, language: str = "") -> str:
 
 
 def after_wake_word(user: User, samples: np.ndarray, language: str, wake_word: str) -> str | None:
-    """A local model listens for it. A provider gets the sound only if it begins with the wake word."""
+    """Always on this machine: the same sound may hold what was said before the wake word."""
     service = _service(user, Service.Purpose.HEARING)
     local = Service(job=service.job) if service.provider else service
-    if not (found := pipeline.woken_by_ear(_locally(local.name, samples, language, wake_word), wake_word)):
-        return None
-    before, after = found
-    if before or not after or not service.provider:
-        return after
-    better = transcribe(user, samples, language)
-    return (pipeline.woken_by_ear(better, wake_word) or ("", better))[1]
+    return pipeline.woken_by_ear(_locally(local.name, samples, language), wake_word)
 
 
 def sayable(markdown: str) -> str:

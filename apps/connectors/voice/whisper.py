@@ -44,12 +44,11 @@ class Whisper:
         self.pasts = {each.name: each.shape for each in self.decoder.get_inputs() if each.name.startswith("past")}
         self.outputs = ["logits", *(name.replace("past_key_values", "present") for name in self.pasts)]
 
-    def transcribe(self, samples: np.ndarray, language: str = "", hint: str = "") -> str:
-        """`hint` has names that it should spell as given."""
-        spans = (self._span(samples[at : at + SPAN], language, hint) for at in range(0, len(samples), SPAN))
+    def transcribe(self, samples: np.ndarray, language: str = "") -> str:
+        spans = (self._span(samples[at : at + SPAN], language) for at in range(0, len(samples), SPAN))
         return " ".join(filter(None, spans))
 
-    def _span(self, samples: np.ndarray, language: str, hint: str) -> str:
+    def _span(self, samples: np.ndarray, language: str) -> str:
         config, features = self.config, _features(samples, self.config["num_mel_bins"])
         heard = self.encoder.run(["last_hidden_state"], {"input_features": features})[0]
         tokens, unmarked, end = (
@@ -63,8 +62,7 @@ class Whisper:
         if languages := config.get("lang_to_id"):
             chosen = languages.get(f"<|{language}|>") or max(languages.values(), key=first.__getitem__)
             tokens += [chosen, config["task_to_id"]["transcribe"]]
-        hinted = self.tokenizer.encode(f" {hint}", add_special_tokens=False).ids[:50]
-        tokens = [unmarked - 2, *hinted] * bool(hint) + [*tokens, unmarked]  # <|startofprev|>
+        tokens.append(unmarked)
         said: list[int] = []
         past = None
         while len(said) < 10 + TOKENS_A_SECOND * len(samples) / RATE:

@@ -51,7 +51,9 @@ async function showOlder() {
       <div v-for="fact in facts" :key="fact.id" class="box row">
         <div class="grow words">
           <p>{{ fact.text }}</p>
-          <p v-if="fact.quote !== fact.text" class="dim"><q>{{ fact.quote }}</q></p>
+          <p v-if="fact.quote !== fact.text" class="dim">
+            <q>{{ fact.quote }}</q>
+          </p>
           <p class="dim small">
             {{ titleOf(fact.page) }} · {{ Math.round(100 * fact.confidence) }}% · {{ when(fact.created) }}
           </p>

@@ -4,7 +4,7 @@ import { stored } from "@/ui/stored"
 /** A page-turning foot pedal sends one of the last two. */
 export const KEYS = ["F2", "F4", "F8", "PageDown", "PageUp"]
 export const LANGUAGES = { en: "English", zh: "中文", ja: "日本語", de: "Deutsch", es: "Español", fr: "Français" }
-export const wishes = stored("voice", { key: KEYS[0], wakeWord: "Hey Atri", language: "", speaks: true })
+export const wishes = stored("voice", { key: KEYS[0], wakeWord: "Hey Studio", language: "", speaks: true })
 
 addWords("voice", {
   title: ["Voice", "语音"],
@@ -19,8 +19,8 @@ addWords("voice", {
   ],
   wakeWord: ["Wake word", "唤醒词"],
   wakeWordHint: [
-    "A model on ATRI's own machine listens for it. Nothing goes further until it is said.",
-    "由 ATRI 本机的模型监听。说出唤醒词之前，任何内容都不会外传。",
+    "A model on ATRI's own machine listens for it. Nothing goes further until it is said. Everyday words work best.",
+    "由 ATRI 本机的模型监听。说出唤醒词之前，任何内容都不会外传。常用词的识别效果最好。",
   ],
   badWord: ["A wake word has 3 to 40 characters.", "唤醒词需为 3 到 40 个字符。"],
   language: ["Spoken language", "所说语言"],
