@@ -98,10 +98,12 @@ def measure(size: int, with_meaning: bool) -> None:
 
     def report(name: str) -> None:
         def searched(query: str) -> tuple[float, list[str]]:
-            began = time.perf_counter()
+            began, used = time.perf_counter(), time.process_time()
             found = [each.item.text for each in retrieval.search(user, query)]
+            cpu.append(1000 * (time.process_time() - used))
             return 1000 * (time.perf_counter() - began), found
 
+        cpu: list[float] = []
         first, _ = searched("first")
         results = {kind: [(fact, *searched(query)) for fact, query in pairs] for kind, pairs in QUESTIONS.items()}
         times = [took for rows in results.values() for _, took, _ in rows] + [searched(q)[0] for q in COMMON * 3]
@@ -110,6 +112,7 @@ def measure(size: int, with_meaning: bool) -> None:
         )
         median, p95, most = np.percentile(times, [50, 95, 100])
         print(f"{size:,} items, {name}: median {median:.1f} ms, p95 {p95:.1f}, most {most:.1f}, first {first:.0f}")
+        print(f"  CPU of all threads: median {np.median(cpu[1:]):.1f} ms, most {max(cpu[1:]):.1f}")
         print(f"  recall in the results: {', '.join(recall)}", flush=True)
 
     report("keywords")

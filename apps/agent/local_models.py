@@ -29,13 +29,13 @@ def file_of(model: str, path: str) -> str:
     return hf_hub_download(model, path)
 
 
-def network_of(model: str, part: str) -> Any:
+def network_of(model: str, part: str, threads: int = 0) -> Any:
     import onnxruntime  # type: ignore[import-untyped]
 
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle cores belong to the audio host
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(file_of(model, f"onnx/{part}_quantized.onnx"), options)
+    options.log_severity_level, options.intra_op_num_threads = 3, threads  # 0 is one for each core
+    return onnxruntime.InferenceSession(file_of(model, f"onnx/{part}.onnx"), options)
 
 
 def tokenizer_of(model: str) -> Any:

@@ -38,7 +38,7 @@ def embed(service: Service, user: User, texts: list[str], seconds: float = 60) -
 @lru_cache(maxsize=1)
 def _model(name: str) -> tuple[Any, Any]:
     with local_models.loading(name, "embeddings"):
-        return local_models.tokenizer_of(name), local_models.network_of(name, "model")
+        return local_models.tokenizer_of(name), local_models.network_of(name, "model_quantized", threads=1)
 
 
 def _locally(name: str, text: str) -> np.ndarray:

@@ -93,7 +93,7 @@ def search(user: User, query: str, without: Q | None = None) -> list[Found]:
     bearing = {id for id in scores if cosines[place_of[id]] >= NEAR or shares[place_of[id]] >= SHARED}
     ranked = sorted(scores, key=lambda id: (id not in bearing, -scores[id]))
     chosen = sorted(ranked[: min(max(len(bearing), FEWEST), MOST)] if bearing else (), key=lambda id: -scores[id])
-    items = Item.objects.prefetch_related("message__chat", "fact__page", "page", "document").in_bulk(chosen)
+    items = Item.objects.in_bulk(chosen)
     return [Found(items[id], float(scores[id])) for id in chosen if id in items]
 
 

@@ -35,13 +35,13 @@ def test_a_provider_hears_nothing_from_before_the_wake_word(model, one_wire, pag
     Service.objects.create(job="hearing", provider=one_wire.provider)
     model.heard = "Play the song."
 
-    def overheard(samples):
-        return hear(page, sound.as_wav(samples), wake_word="Hey Studio", language="en").json()["text"]
+    def overheard(samples, wake_word="Hey Studio"):
+        return hear(page, sound.as_wav(samples), wake_word=wake_word, language="en").json()["text"]
 
     chord = sum(np.sin(2 * np.pi * hertz * np.arange(32_000) / 16_000) for hertz in (220, 277, 330)) / 4
     assert [overheard(each) for each in (spoken("I will be home for dinner"), chord, spoken(1))] == [None] * 3
-    assert "song" in overheard(spoken("Hey Studio, play the song"))
-    assert overheard(spoken("Hey Studio")) == ""
+    assert "piano louder" in overheard(spoken(0.4, "Hey Studio, make the piano louder", 0.9))
+    assert overheard(spoken(0.4, "Hey Computer", 0.9), "Hey Computer") == ""
     assert model.served == []
     assert hear(page, sound.as_wav(spoken("Play the song"))).json()["text"] == "Play the song."
     assert [path for path, _ in model.served] == ["transcriptions"]

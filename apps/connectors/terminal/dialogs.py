@@ -55,6 +55,8 @@ class Question(Dialog):
 
 
 class Sessions(Dialog):
+    AUTO_FOCUS = "OptionList"
+
     def __init__(self, sessions: list[Json]) -> None:
         super().__init__()
         self.sessions = sessions

@@ -10,7 +10,7 @@ from apps.agent import local_models
 from apps.connectors.voice.sound import RATE
 
 WINDOW, HOP, SPAN = 400, 160, 30 * RATE  # samples
-TOKENS_A_SECOND, NO_SPEECH = 10, 0.6
+TOKENS_A_SECOND, NO_SPEECH, UNSURE = 10, 0.6, -1
 
 
 @cache
@@ -35,7 +35,7 @@ class Whisper:
     def __init__(self, name: str) -> None:
         self.tokenizer = local_models.tokenizer_of(name)
         self.encoder = local_models.network_of(name, "encoder_model")
-        self.decoder = local_models.network_of(name, "decoder_model_merged")
+        self.decoder = local_models.network_of(name, "decoder_model_merged_quantized")
         self.config = {
             key: value
             for file in ("config.json", "generation_config.json")
@@ -57,21 +57,23 @@ class Whisper:
             config["eos_token_id"],
         )
         first = self._step(heard, tokens, None)[0]
-        if first[unmarked - 1] - np.logaddexp.reduce(first) > np.log(NO_SPEECH):  # <|nospeech|> comes just before
-            return ""
+        seems_silent = first[unmarked - 1] - np.logaddexp.reduce(first) > np.log(
+            NO_SPEECH
+        )  # <|nospeech|> comes just before
         if languages := config.get("lang_to_id"):
             chosen = languages.get(f"<|{language}|>") or max(languages.values(), key=first.__getitem__)
             tokens += [chosen, config["task_to_id"]["transcribe"]]
         tokens.append(unmarked)
         said: list[int] = []
-        past = None
+        past, sureness = None, []
         while len(said) < 10 + TOKENS_A_SECOND * len(samples) / RATE:
             logits, past = self._step(heard, said[-1:] or tokens, past)
             logits[config["suppress_tokens"]] = logits[end + 1 :] = -np.inf
+            sureness.append(logits.max() - np.logaddexp.reduce(logits))
             if (token := int(logits.argmax())) == end:
                 break
             said.append(token)
-        return self.tokenizer.decode(said).strip()
+        return "" if seems_silent and np.mean(sureness) < UNSURE else self.tokenizer.decode(said).strip()
 
     def _step(
         self, heard: np.ndarray, tokens: list[int], past: dict[str, np.ndarray] | None
