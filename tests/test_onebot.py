@@ -172,8 +172,8 @@ def test_a_group_wakes_it_and_hears_nothing_private(qq, model):
     assert "Nightjar" in str(model.requests[-1])
 
 
-def test_approvals_hold_even_at_yolo_and_long_replies_are_split(qq, server, model):
-    server.send("PUT", "/api/settings/preferences", json={"level": "yolo"})
+def test_questions_and_approvals_are_answered_in_words_and_long_replies_are_split(qq, server, model):
+    server.send("PUT", "/api/settings/preferences", json={"level": "yolo"})  # forgetting asks at any level
     assert "Kept" in qq.ask("/remember Hates banjos")
     asking = ("ask_user", {"question": "Which?", "choices": ["Old", "New"]})
     model.script += [Say(calls=[asking, ("forget", {"words": "banjo"})]), Say("音" * 4000 + "乐")]

@@ -28,7 +28,7 @@ class Bot:
         self.current = Adapter.objects.filter(id=adapter.id, digest=adapter.digest, enabled=True)
         self.tasks: set[asyncio.Task[None]] = set()
         self.taking: dict[Place, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.telling: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.telling: dict[tuple[int, str], asyncio.Lock] = defaultdict(asyncio.Lock)
         self.seen: deque[tuple[Place, str]] = deque(maxlen=1000)
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
@@ -73,7 +73,10 @@ class Bot:
                 incoming = await inbound.normalise(self.actions, sender, event, words)
                 if not incoming.message:
                     return await self.actions.post(*place, segments.text("I am here. /help lists the commands."))
-                thread = await in_thread(inbound.deliver)(sender, event, incoming)
+                async with self.telling[
+                    sender.id, event.group
+                ]:  # an answer may come before its question is noted as sent
+                    thread = await in_thread(inbound.deliver)(sender, event, incoming)
             except EXPECTED as error:
                 return await self.actions.post(*place, segments.text(str(error)))
         await self._relay(thread)
@@ -95,15 +98,15 @@ class Bot:
     async def _relay(self, thread: Thread) -> None:
         await in_thread(thread.refresh_from_db)()
         chat = await in_thread(lambda: thread.chat)()
-        await self._tell(thread.id)
+        await self._tell(thread)
         async for event in pipeline.follow(chat, chat.revision):
             if event["type"] in ("tool_result", "done"):
-                await self._tell(thread.id)
+                await self._tell(thread)
 
-    async def _tell(self, thread_id: int) -> None:
+    async def _tell(self, of: Thread) -> None:
         """What the client refuses is noted for the owner and passed over. It would be refused again."""
-        rows = Thread.objects.filter(id=thread_id, sender__user__is_active=True)
-        async with self.telling[thread_id]:
+        rows = Thread.objects.filter(id=of.id, sender__user__is_active=True)
+        async with self.telling[of.sender_id, of.group]:
             while thread := await in_thread(rows.select_related("sender", "chat__owner").first)():
                 adapter = await in_thread(self.current.first)()
                 if not (adapter and senders.is_allowed(adapter, thread.sender.number, thread.group)):
