@@ -83,7 +83,6 @@ class ScheduleOut(ScheduleIn):
 
 
 class PreferencesFields(Schema):
-    persona: Annotated[Text, Field(max_length=4000)] = ""
     level: Level = Level.ASK
     model_id: Count | None = None
     transcriber_id: Count | None = None
