@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
@@ -103,6 +104,7 @@ def restore(path: Path) -> list[str]:
                 raise zipfile.BadZipFile
             manifest = json.loads(archive.read(MANIFEST))
             state = _migrate_to(executor, {(app, name) for app, name in manifest["migrations"]})
+            emit_post_migrate_signal(0, False, connection.alias, apps=state.apps)  # for the triggers that fill indexes
             _restore_files(archive)
             kept = tables.kept(state.apps)
             with transaction.atomic(), connection.cursor() as cursor:

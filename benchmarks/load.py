@@ -141,6 +141,10 @@ class Person:
                         ends.append(lasts := max(lasts, now) + BLOCK / RATE)
 
 
+def with_children(ids: list[int]) -> list[int]:
+    return [*ids, *(child.pid for id in ids for child in psutil.Process(id).children(recursive=True))]
+
+
 def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
     """CPU seconds and resident MB."""
     found = {name: np.zeros(2) for name in parts}
@@ -232,12 +236,12 @@ def main(seconds: int, sizes: list[str], share: float) -> None:
                     "hosts": cluster.hosts,
                     "Redis": [cluster.redis],
                 }
-                ids = {name: [part.process.pid for part in parts] for name, parts in own.items()} | itself
-                postgres = psutil.Process(int((cluster.postgres.folder / "db/postmaster.pid").read_text().split()[0]))
+                ids = {name: [part.process.pid for part in parts] for name, parts in own.items()}
+                ids["PostgreSQL"] = [int((cluster.postgres.folder / "db/postmaster.pid").read_text().split()[0])]
                 asyncio.run(
                     drive(
                         cluster.servers,
-                        lambda: ids | {"PostgreSQL": [p.pid for p in (postgres, *postgres.children())]},
+                        lambda: {name: with_children(each) for name, each in ids.items()} | itself,
                         seconds,
                         share,
                     )

@@ -133,5 +133,6 @@ class Rehearsal:
     def check_page(self, page):
         """The Studio, never reloaded, shows every note and has its sound back."""
         page.get_by_role("img", name=f"{len(self.acknowledged)} notes of Keys", exact=True).wait_for(timeout=30_000)
+        time.sleep(7)  # in which a host that has gone is still taken to be there
         page.get_by_role("img", name="The sound engine is ready").wait_for(timeout=120_000)
         assert record(page, lambda: page.keyboard.press("Space"), 0.2).max() > 0.005

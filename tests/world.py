@@ -17,6 +17,7 @@ from apps.agent.models import Chat, Provider
 from apps.library import folders, studio
 from apps.library.models import Song
 from apps.library.scanning import Scan
+from apps.memory import documents
 from apps.music.edits.head import UpdateSong
 from apps.music.edits.mixing import Automate
 from apps.music.patch import Patch
@@ -39,6 +40,21 @@ SPECIAL = {
     "skills.mcpserver": {"url": "https://tools.invalid/mcp", "auth": "oauth", "enabled": False},
     "skills.skill": {"source": f"---\nname: {PRIVATE}\ndescription: {PRIVATE}\n---\n{PRIVATE}"},
     "workspace.websettings": {"url": "https://search.invalid"},
+    "agent.service": {"job": "speaking", "provider_id": 1},
+    "connectors.adapter": {"name": "A bot"},
+    "memory.chore": {"due": None, "message_id": 1},
+    "board.pin": {
+        "data": {
+            "key": PRIVATE,
+            "x": 0,
+            "y": 0,
+            "width": 300,
+            "height": 200,
+            "z": 0,
+            "closed": False,
+            "content": {"kind": "note", "text": PRIVATE},
+        }
+    },
     "skills.hidden": {"kind": "skill"},
 }
 
@@ -85,6 +101,7 @@ def build(music):
     Host.objects.create(user=user, name=PRIVATE, token=Token.find(paired, Token.Kind.PAIRED))
     Host.builtin()
     (paths.root_of(user) / f"{PRIVATE}.txt").store(BytesIO(PRIVATE.encode()))
+    documents.add(user, f"{PRIVATE}.txt", f"{PRIVATE}: keep the verse quiet.".encode())
     music.mkdir()
     (music / "tone.wav").write_bytes(wav())
     with soundfile.SoundFile(music / "tagged.flac", "w", 48_000, 1) as file:

@@ -34,6 +34,7 @@ def disable(user: User) -> None:
 def remove(user: User) -> None:
     disable(user)
     with transaction.atomic():
-        transaction.on_commit(partial(shutil.rmtree, settings.WORKSPACE_ROOT / str(user.pk), ignore_errors=True))
+        for root in (settings.WORKSPACE_ROOT, settings.DATA_DIR / "Mixes"):
+            transaction.on_commit(partial(shutil.rmtree, root / str(user.pk), ignore_errors=True))
         leaving.send(User, user=user)
         user.delete()

@@ -22,6 +22,7 @@ def save(row: models.Model, given: Schema) -> models.Model:
     for name, value in given.model_dump().items():
         setattr(row, name, value)
     try:
+        row.clean_fields()  # first, as `clean` may follow an id that leads nowhere
         row.full_clean()
     except ValidationError as error:
         problems = (f"{name}: {text}" for name, texts in error.message_dict.items() for text in texts)

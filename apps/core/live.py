@@ -115,25 +115,42 @@ class Socket(AsyncWebsocketConsumer):
         """As in Channels, one message at a time. But it makes no task for each, and visits no thread to close old
         database connections: `in_thread` does that where one is used."""
         self.scope, self.base_send, self.channel_layer = scope, send, get_channel_layer()
-        self.channel_name, turn = await self.channel_layer.new_channel(), asyncio.Lock()
-
-        async def pump(source: Callable[[], Any]) -> None:
-            while True:
-                message = await source()
-                async with turn:
-                    await getattr(self, get_handler_name(message))(message)
-
-        pumps = [
-            asyncio.create_task(pump(each))
-            for each in (receive, partial(self.channel_layer.receive, self.channel_name))
-        ]
+        self.channel_name, self._turn = await self.channel_layer.new_channel(), asyncio.Lock()
+        self._ended: asyncio.Future[asyncio.Task[None]] = asyncio.Future()
+        self._tasks: set[asyncio.Task[None]] = set()
+        for source in (receive, partial(self.channel_layer.receive, self.channel_name)):
+            self._start(self._pump(source))
         try:
-            ended, _ = await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
             with suppress(StopConsumer):
-                ended.pop().result()
+                (await self._ended).result()
         finally:
-            for each in pumps:
+            for each in self._tasks:
                 each.cancel()
+
+    def after(self, seconds: float, handler: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """It takes its turn among the messages, unless the socket has closed by then."""
+
+        async def wait() -> None:
+            await asyncio.sleep(seconds)
+            async with self._turn:
+                await handler()
+
+        self._start(wait())
+
+    async def _pump(self, source: Callable[[], Any]) -> None:
+        while True:
+            message = await source()
+            async with self._turn:
+                await getattr(self, get_handler_name(message))(message)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        def finish(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and task.exception() and not self._ended.done():
+                self._ended.set_result(task)
+
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(finish)
 
 
 class Feed(Socket):

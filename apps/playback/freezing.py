@@ -18,6 +18,7 @@ from audio_host.stems import AFTER_THE_INSERTS, families
 
 
 def freeze(project: Project, author: writing.Author, track_id: int, progress: Progress) -> str:
+    project.check_editor(author.user)
     song = store.load(project)[0]
     track, whole = song.get(Track, track_id), sheet_of(song)
     if track.frozen or not (family := families(whole).get(track_id)):

@@ -1,6 +1,7 @@
 """The server's end of an audio host's socket: a relay between that host and the listeners it plays for."""
 
 import asyncio
+import time
 from typing import Any
 
 import msgpack
@@ -9,7 +10,7 @@ from apps.core import live
 from apps.core.live import MAX_MESSAGE, REFUSED, Socket, in_thread
 from apps.playback.models import HOSTS, LISTENERS, Host
 
-RECHECK_SECONDS = 5
+RECHECK_SECONDS, SILENT_SECONDS = 5, 30
 BUSY_SECONDS = 0.003  # for each listener, by which a host answers later, so that the idlest is taken
 
 
@@ -20,6 +21,7 @@ class HostLink(Socket):
     async def connect(self) -> None:
         live.use_this_loop()
         self.listeners: set[str] = set()
+        self.called: dict[str, float] = {}  # when each browser's listener last asked whether we are here
         self.secret = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").removeprefix("Bearer ")
         if not (host := await in_thread(Host.of)(self.secret)):
             return await self.close(REFUSED)
@@ -30,12 +32,20 @@ class HostLink(Socket):
         self.checker = asyncio.create_task(self._keep_checking())
 
     async def _keep_checking(self) -> None:
-        """Its owner may have been disabled. Groups are joined again, as the channel layer forgets them in time."""
+        """Groups are joined again, as the channel layer forgets them in time."""
         while True:
             await asyncio.sleep(RECHECK_SECONDS)
             for group in self.groups:
                 await self.channel_layer.group_add(group, self.channel_name)
-            await self.channel_layer.send(self.channel_name, {"type": "check"})
+            await self.channel_layer.send(self.channel_name, {"type": "sweep"})
+
+    async def sweep(self, message: dict[str, Any]) -> None:
+        """It leaves the database alone, for the audio would wait meanwhile."""
+        for listener, called in list(self.called.items()):
+            if time.monotonic() - called > SILENT_SECONDS:  # its server was killed
+                del self.called[listener]
+                await self.listener_data({"listener": listener, "data": None})
+                await self.channel_layer.send(listener, self._news({"state": "gone"}))
 
     async def check(self, message: dict[str, Any]) -> bool:
         self.host = (host := await in_thread(Host.of)(self.secret)) or self.host
@@ -73,6 +83,8 @@ class HostLink(Socket):
             await self.channel_layer.send(message["listener"], {"type": "host.data", "data": message["data"]})
 
     async def roll_call(self, message: dict[str, Any]) -> None:
+        if message["reply_to"] in self.listeners:
+            self.called[message["reply_to"]] = time.monotonic()
         if self.status and self.status["state"] == "ready":
             await self.channel_layer.send(message["reply_to"], self._news(self.status))
 

@@ -16,6 +16,7 @@ from audio_host.commands import Audition, Command, Metronome, OnPlugin, Output
 
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 BAD_MESSAGE = 4400
+PULSE_SECONDS, MOST_UNANSWERED = 2, 2
 
 
 class Listener(Feed):
@@ -24,6 +25,7 @@ class Listener(Feed):
     own: Host | None = None  # the host, if the user may use its card and plugins
     output = Output(type="output", host=None)
     wish = Wish()
+    unanswered = 0
     is_outdated = False  # the host needs the whole song again
     follower: asyncio.Task[None] | None = None
 
@@ -32,6 +34,19 @@ class Listener(Feed):
         self.groups.append(LISTENERS)
         await self.channel_layer.group_add(LISTENERS, self.channel_name)
         await self._look_for_host()
+        self.after(PULSE_SECONDS, self.pulse)
+
+    async def pulse(self) -> None:
+        """A server that is killed cannot say that its hosts have gone, and Redis may lose the word."""
+        self.after(PULSE_SECONDS, self.pulse)
+        if self.host and self.unanswered >= MOST_UNANSWERED:
+            await self._leave_host()
+            await self._look_for_host()
+        elif self.host:
+            self.unanswered += 1
+            await self.channel_layer.send(self.host, {"type": "roll.call", "reply_to": self.channel_name})
+        else:
+            await self.channel_layer.group_send(HOSTS, {"type": "listener.arrived", "listener": self.channel_name})
 
     async def _look_for_host(self) -> None:
         await self._tell({"type": "host", "state": "absent"})
@@ -56,6 +71,8 @@ class Listener(Feed):
 
     async def host_status(self, message: dict[str, Any]) -> None:
         state = message["status"]["state"]
+        if self.host in (None, message["host"]):
+            self.unanswered = 0
         if (
             not (message["is_shared"] if self.output.host is None else self.output.host == message["id"])
             and self.host != message["host"]
@@ -85,6 +102,7 @@ class Listener(Feed):
         return host
 
     async def host_data(self, message: dict[str, Any]) -> None:
+        self.unanswered = 0
         if message["data"]:
             await self.send(bytes_data=message["data"])
 

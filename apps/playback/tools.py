@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from apps.accounts import quotas
 from apps.core import live
 from apps.core.errors import RefusedError
 from apps.core.registry import GROUPS, tool
@@ -26,7 +27,8 @@ def listen(call: Call, bars: Bars | None = None) -> str:
     from apps.playback import listening  # numba is slow to import
 
     song = read(call, whole=True)
-    return in_words(listening.listen(current(call), call.user, song, *_span(song, bars), call.check))
+    with quotas.rendering(call.user):
+        return in_words(listening.listen(current(call), call.user, song, *_span(song, bars), call.check))
 
 
 GROUPS["transport"] = "play, stop, loop"

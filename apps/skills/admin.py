@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from apps.core.admin import KeyedForm
 from apps.core.errors import RefusedError
 from apps.skills import bundles, catalog
-from apps.skills.models import Kind, McpServer, Skill, SkillFile
+from apps.skills.models import McpServer, Skill, SkillFile, SkillKind
 
 
 class FileInline(admin.TabularInline):
@@ -31,7 +31,7 @@ class SkillAdmin(admin.ModelAdmin):
         if (files := request.FILES.getlist("bundles")) and self.has_add_permission(request):
             try:
                 uploads = [(file.name, file.read(bundles.LARGEST + 1)) for file in files]
-                added, problems = bundles.bring(request.user, Kind.SKILL, uploads)
+                added, problems = bundles.bring(request.user, SkillKind.SKILL, uploads)
                 messages.info(request, " ".join([f"Imported: {', '.join(added) or 'nothing'}.", *problems]))
             except RefusedError as error:
                 messages.error(request, str(error))

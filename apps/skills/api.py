@@ -12,13 +12,13 @@ from apps.core.errors import MissingError, RefusedError
 from apps.core.text import Line, storable
 from apps.skills import bundles, catalog
 from apps.skills.catalog import Entry, Origin
-from apps.skills.models import Hidden, Kind, Skill, SkillFile
+from apps.skills.models import Hidden, Skill, SkillFile, SkillKind
 
 router = Router()
 
 
 class SkillListed(Schema):
-    kind: Kind
+    kind: SkillKind
     name: str
     origin: Origin
     description: str
@@ -54,7 +54,7 @@ def _described(entry: Entry) -> dict[str, Any]:
     return defined | vars(entry) | vars(entry.read)
 
 
-def _find(request: Request, kind: Kind, name: str) -> Entry:
+def _find(request: Request, kind: SkillKind, name: str) -> Entry:
     if not (entry := catalog.entries(request.auth, kind).get(name)):
         raise MissingError(f'There is no {kind} "{name}".')
     return entry
@@ -62,7 +62,7 @@ def _find(request: Request, kind: Kind, name: str) -> Entry:
 
 @router.get("", response=list[SkillListed])
 def list_skills(request: Request) -> list[dict[str, Any]]:
-    return [_described(each) for kind in Kind for _, each in sorted(catalog.entries(request.auth, kind).items())]
+    return [_described(each) for kind in SkillKind for _, each in sorted(catalog.entries(request.auth, kind).items())]
 
 
 @router.post("/import", response=SkillsImported)
@@ -70,7 +70,7 @@ def import_skills(
     request: Request,
     files: File[list[UploadedFile]],
     paths: Form[list[Line]] = [],  # noqa: B006
-    kind: Kind = Kind.SKILL,
+    kind: SkillKind = SkillKind.SKILL,
 ) -> dict[str, list[str]]:
     """Files or zips. For a folder, `paths` gives each file's path in it."""
     if sum(file.size or 0 for file in files) > bundles.LARGEST:
@@ -83,28 +83,28 @@ def import_skills(
 
 
 @router.get("/export")
-def export_skills(request: Request, kind: Kind = Kind.SKILL, name: Line = "") -> HttpResponseBase:
+def export_skills(request: Request, kind: SkillKind = SkillKind.SKILL, name: Line = "") -> HttpResponseBase:
     """One, or without a name all of the user's own."""
-    own = [each for of in Kind for each in catalog.entries(request.auth, of).values() if each.origin == "own"]
+    own = [each for of in SkillKind for each in catalog.entries(request.auth, of).values() if each.origin == "own"]
     made = bundles.zipped(request.auth, [_find(request, kind, name)] if name else own)
     return serving.send(request, made, "application/zip", f"{name or 'skills'}.zip")
 
 
 @router.post("/{kind}", response=str)
-def add_skill(request: Request, kind: Kind, body: SkillIn) -> str:
+def add_skill(request: Request, kind: SkillKind, body: SkillIn) -> str:
     check_storage(request.auth, len(body.source))
     return str(crud.save(Skill(user=request.auth, kind=kind), body))
 
 
 @router.get("/{kind}/{name}", response=SkillShown)
-def read_skill(request: Request, kind: Kind, name: str) -> dict[str, Any]:
+def read_skill(request: Request, kind: SkillKind, name: str) -> dict[str, Any]:
     entry = _find(request, kind, name)
     return _described(entry) | {"files": entry.file_names(request.auth) if entry.read.source else []}
 
 
 @router.put("/{kind}/{name}", response=str)
 @transaction.atomic
-def change_skill(request: Request, kind: Kind, name: str, body: SkillIn) -> str:
+def change_skill(request: Request, kind: SkillKind, name: str, body: SkillIn) -> str:
     """Changing one that is not the user's own makes a copy that is. Returns its name."""
     if (entry := _find(request, kind, name)).origin == "own":
         return str(crud.save(Skill.objects.get(id=entry.id or 0), body))
@@ -116,7 +116,7 @@ def change_skill(request: Request, kind: Kind, name: str, body: SkillIn) -> str:
 
 
 @router.patch("/{kind}/{name}", response={204: None})
-def switch_skill(request: Request, kind: Kind, name: str, body: SkillSwitches) -> None:
+def switch_skill(request: Request, kind: SkillKind, name: str, body: SkillSwitches) -> None:
     if (entry := _find(request, kind, name)).origin == "own":
         crud.save(Skill.objects.get(id=entry.id or 0), body)
     elif body.enabled:
@@ -126,5 +126,5 @@ def switch_skill(request: Request, kind: Kind, name: str, body: SkillSwitches) -
 
 
 @router.delete("/{kind}/{name}", response={204: None})
-def remove_skill(request: Request, kind: Kind, name: str) -> None:
+def remove_skill(request: Request, kind: SkillKind, name: str) -> None:
     crud.find(Skill.objects.filter(user=request.auth), _find(request, kind, name).id or 0).delete()

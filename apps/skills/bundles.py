@@ -13,7 +13,7 @@ from apps.core.errors import RefusedError
 from apps.core.text import storable
 from apps.skills.catalog import Entry
 from apps.skills.frontmatter import parse
-from apps.skills.models import Kind, Skill, SkillFile
+from apps.skills.models import Skill, SkillFile, SkillKind
 from apps.workspace import texts
 
 LARGEST, MOST_FILES = 30 * 2**20, 2000
@@ -67,7 +67,7 @@ def bring(user: User, kind: str, uploads: list[tuple[str, bytes]]) -> tuple[list
         source = texts.decoded(data)
         if not is_skill and len(files) > 1 and not (source or "").lstrip().startswith("---"):
             continue  # a README, say
-        own = Kind.SKILL if is_skill else Kind.AGENT if "agents" in path.parts else kind
+        own = SkillKind.SKILL if is_skill else SkillKind.AGENT if "agents" in path.parts else kind
         try:
             if source is None:
                 raise RefusedError("It is not a text file.")
@@ -93,7 +93,7 @@ def zipped(user: User, entries: list[Entry]) -> io.BytesIO:
     """Laid out as a .claude folder is."""
     with zipfile.ZipFile(made := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for entry in entries:
-            main = f"skills/{entry.name}/SKILL.md" if entry.kind == Kind.SKILL else f"agents/{entry.name}.md"
+            main = f"skills/{entry.name}/SKILL.md" if entry.kind == SkillKind.SKILL else f"agents/{entry.name}.md"
             archive.writestr(main, entry.read.source)
             for name in entry.file_names(user):
                 archive.writestr(f"skills/{entry.name}/{name}", entry.file(user, name))

@@ -18,7 +18,7 @@ from django.db.models import Q
 from apps.accounts.models import User
 from apps.core.errors import MissingError, RefusedError
 from apps.skills.frontmatter import LONGEST, Definition, parse
-from apps.skills.models import Hidden, Kind, Skill, SkillFile
+from apps.skills.models import Hidden, Skill, SkillFile, SkillKind
 from apps.workspace import changes, paths, texts
 
 BUILT_IN = Path(__file__).parent / "builtin"
@@ -49,7 +49,7 @@ class Entry:
     def file_names(self, user: User) -> list[str]:
         if self.id:
             return list(SkillFile.objects.filter(skill=self.id).order_by("path").values_list("path", flat=True))
-        if not (self.path and self.kind == Kind.SKILL):
+        if not (self.path and self.kind == SkillKind.SKILL):
             return []
         folder = paths.inside(user, self.folder)
         found = (each for each, facts in paths.walk(folder) if stat.S_ISREG(facts.st_mode))
@@ -99,7 +99,7 @@ def _saved(user: User, path: str, name: str, version: tuple[int, ...]) -> Read:
 def _candidates(user: User, kind: str) -> Iterator[tuple[str, str]]:
     """Paths under .claude, each with the name that it has unless it gives one."""
     folder = paths.inside(user, f".claude/{kind}s")
-    if kind == Kind.SKILL:
+    if kind == SkillKind.SKILL:
         for name, _ in folder.entries():
             yield from ((f"{name}/{file}", name) for file in ("SKILL.md", "skill.md"))
     else:
@@ -112,7 +112,7 @@ def _in_workspace(user: User, kind: str) -> Iterator[Entry]:
     root, last = str(paths.root_of(user)), ""
     with suppress(RefusedError, OSError):
         for file, name in islice(_candidates(user, kind), 2 * MOST_IN_A_FOLDER):
-            if kind == Kind.SKILL and name == last:
+            if kind == SkillKind.SKILL and name == last:
                 continue
             path = f".claude/{kind}s/{file}"
             try:
@@ -131,7 +131,7 @@ def entries(user: User, kind: str) -> dict[str, Entry]:
             "id", "user", "name", "changed", "enabled", "shared"
         )
     ]
-    others = [Entry(kind, "built_in", name, read) for name, read in _built_in().items() if kind == Kind.SKILL]
+    others = [Entry(kind, "built_in", name, read) for name, read in _built_in().items() if kind == SkillKind.SKILL]
     others += [*(each for each in stored if each.origin == "shared"), *_in_workspace(user, kind)]
     hidden = set(Hidden.objects.filter(user=user, kind=kind).values_list("name", flat=True)) if others else set()
     for each in others:

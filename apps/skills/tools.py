@@ -14,7 +14,7 @@ from apps.core.tooling import Call
 from apps.skills import catalog
 from apps.skills.catalog import Entry
 from apps.skills.frontmatter import Definition, slug
-from apps.skills.models import Kind, Skill, SkillFile
+from apps.skills.models import Skill, SkillFile, SkillKind
 from apps.workspace import paths, texts
 
 ROOM = 4000  # characters of the prompt, however many skills there are
@@ -51,7 +51,7 @@ def stored_bytes(user: User) -> int:
 
 @into(ROLE_SOURCES)
 def roles(user: User) -> Iterator[Role]:
-    for _, agent in catalog.usable(user, Kind.AGENT):
+    for _, agent in catalog.usable(user, SkillKind.AGENT):
         tools = None if agent.tools is None else _ours(agent.tools)
         role = Role(agent.name, agent.description, agent.body, tools, _ours(agent.denied), model=agent.model)
         yield replace(role, rounds=agent.rounds) if agent.rounds else role
@@ -61,7 +61,9 @@ def roles(user: User) -> Iterator[Role]:
 def list_skills(call: Call) -> str:
     """The more there are, the less is said of each. The built-in ones are named by the tool."""
     skills = [
-        each for entry, each in catalog.usable(call.user, Kind.SKILL) if each.for_model and entry.origin != "built_in"
+        each
+        for entry, each in catalog.usable(call.user, SkillKind.SKILL)
+        if each.for_model and entry.origin != "built_in"
     ]
     if not skills:
         return ""
@@ -90,7 +92,7 @@ def _opened(user: User, entry: Entry, skill: Definition, arguments: str = "") ->
 
 
 def _find(call: Call, name: str, for_model: bool) -> tuple[Entry, Definition]:
-    skills = [pair for pair in catalog.usable(call.user, Kind.SKILL) if pair[1].for_model or not for_model]
+    skills = [pair for pair in catalog.usable(call.user, SkillKind.SKILL) if pair[1].for_model or not for_model]
     if found := next((pair for pair in skills if pair[0].name == slug(name)), None):
         return found
     lines = [f"{each.name}: {each.description[:300]}" for _, each in skills]
@@ -132,4 +134,4 @@ def _command(entry: Entry, skill: Definition) -> Callable[[Call, str], str]:
 
 @into(COMMAND_SOURCES)
 def commands(user: User) -> dict[str, Callable[[Call, str], str]]:
-    return {entry.name: _command(entry, each) for entry, each in catalog.usable(user, Kind.SKILL) if each.for_user}
+    return {entry.name: _command(entry, each) for entry, each in catalog.usable(user, SkillKind.SKILL) if each.for_user}

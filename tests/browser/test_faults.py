@@ -28,6 +28,7 @@ def test_nothing_is_lost_when_each_part_of_the_large_size_dies(open_page, tmp_pa
     with Cluster(tmp_path, **agent_on(model)) as cluster:
         cluster.sign_up()
         with Rehearsal(cluster.servers) as rehearsal:
+            cluster.hosts[0].kill()  # so the page is on one server, and its host on the other
             studio = Studio(open_page(cluster.servers[0]), cluster.servers[0], rehearsal.id)
             for part in (cluster.redis, cluster.postgres, cluster.workers[0], *cluster.servers):
                 rehearsal.goes_on()

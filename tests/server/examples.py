@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
+from apps.workspace import sandbox
 from atri_site.api import api
 from tests import world as worlds
 
@@ -22,6 +23,7 @@ KNOWN = {
 def world(db, tmp_path_factory, settings):
     settings.MEDIA_ROOT, settings.DATA_DIR = tmp_path_factory.mktemp("files"), tmp_path_factory.mktemp("data")
     made = worlds.build(tmp_path_factory.mktemp("library") / "music")
+    sandbox.kind()  # which is found out once, by starting a program
 
     def refuse(*arguments, **options):
         raise ConnectionRefusedError("This test reaches no address and starts no program.")

@@ -2,6 +2,7 @@ from typing import Literal
 
 from ninja import Router, Schema
 
+from apps.accounts import quotas
 from apps.accounts.auth import Request
 from apps.core import jobs
 from apps.core.api import JobOut
@@ -28,7 +29,8 @@ def listen(request: Request, id: int, span: Span) -> Report:
     from apps.playback import listening  # numba is slow to import
 
     project = Project.objects.open(request.auth, id)
-    return listening.listen(project, request.auth, store.load(project)[0], span.start, span.end)
+    with quotas.rendering(request.auth):
+        return listening.listen(project, request.auth, store.load(project)[0], span.start, span.end)
 
 
 class Export(Schema):

@@ -71,7 +71,7 @@ def read_catalog(request: Request) -> dict[str, object]:
 @router.post("/{int:id}/assets", response=AssetOut)
 def add_asset(request: Request, id: int, file: File[UploadedFile]) -> Asset:
     """A sound file, or a bank that ends in .sf2 or .sf3."""
-    return assets.add(Project.objects.open(request.auth, id).owner, file.name or "", file)
+    return assets.add(Project.objects.open(request.auth, id, to_edit=True).owner, file.name or "", file)
 
 
 @router.get("/{int:id}/assets/{hash}/peaks")

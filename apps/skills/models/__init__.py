@@ -1,4 +1,4 @@
 from apps.skills.models.servers import Grant, McpServer
-from apps.skills.models.skills import Hidden, Kind, Skill, SkillFile
+from apps.skills.models.skills import Hidden, Skill, SkillFile, SkillKind
 
-__all__ = ["Grant", "Hidden", "Kind", "McpServer", "Skill", "SkillFile"]
+__all__ = ["Grant", "Hidden", "McpServer", "Skill", "SkillFile", "SkillKind"]

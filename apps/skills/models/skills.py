@@ -8,7 +8,7 @@ from apps.core.errors import RefusedError
 from apps.skills import frontmatter
 
 
-class Kind(models.TextChoices):
+class SkillKind(models.TextChoices):
     SKILL = "skill"
     AGENT = "agent"
 
@@ -17,7 +17,7 @@ class Skill(models.Model):
     """Know-how that the agent loads when it needs it, or a kind of subagent. `source` is the whole file."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=8, choices=Kind, default=Kind.SKILL)
+    kind = models.CharField(max_length=8, choices=SkillKind, default=SkillKind.SKILL)
     source = models.TextField()
     enabled = models.BooleanField(default=True)
     shared = models.BooleanField(default=False, help_text="With every member")
@@ -58,5 +58,5 @@ class Hidden(models.Model):
     """A user has turned off one that is not theirs to change: built in, shared, or in their workspace."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=8, choices=Kind)
+    kind = models.CharField(max_length=8, choices=SkillKind)
     name = models.CharField(max_length=64)

@@ -76,7 +76,8 @@ export function openStudio(projectId: number) {
     { immediate: true },
   )
   watch(auditioned, (id) => player.set({ type: "candidate", id }), { flush: "sync" })
-  player.onLoop = (range) => void Object.assign(kept.loop, range ? { start: range[0], end: range[1], isOn: true } : { isOn: false })
+  player.onLoop = (range) =>
+    void Object.assign(kept.loop, range ? { start: range[0], end: range[1], isOn: true } : { isOn: false })
 
   return {
     auditioned,
