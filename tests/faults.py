@@ -136,3 +136,5 @@ class Rehearsal:
         time.sleep(7)  # in which a host that has gone is still taken to be there
         page.get_by_role("img", name="The sound engine is ready").wait_for(timeout=120_000)
         assert record(page, lambda: page.keyboard.press("Space"), 0.2).max() > 0.005
+        outages = ("cannot store anything", "cannot be reached")  # which the page shows while they last
+        page.errors[:] = [error for error in page.errors if not any(words in error for words in outages)]
