@@ -77,6 +77,7 @@ with_files = click.option(
 @click.option("--artist", default="")
 @click.option("--album", default="")
 @click.option("--threads", type=click.IntRange(1, 256), help="Default: one for each core.")
+@click.option("--with-plugins", is_flag=True, help="Load the scanned plugins, with the states that the file holds.")
 @click.option("--dry", is_flag=True, help="No effects, and float samples.")
 @with_files
 def render(source: Path, output: Path, **options: Any) -> None:

@@ -79,7 +79,7 @@ def ask(record: models.Model, question: dict[str, Any], seconds: float = 1) -> d
                     await layer.receive(channel)
         return answer
 
-    return _run(exchange()).result()
+    return on_loop(exchange()).result()
 
 
 def group_of(record: models.Model) -> str:
@@ -87,10 +87,10 @@ def group_of(record: models.Model) -> str:
 
 
 def _send(group: str, message: dict[str, Any]) -> None:
-    _run(get_channel_layer().group_send(group, message))
+    on_loop(get_channel_layer().group_send(group, message))
 
 
-def _run(work: Coroutine[Any, Any, T]) -> Future[T]:
+def on_loop(work: Coroutine[Any, Any, T]) -> Future[T]:
     return asyncio.run_coroutine_threadsafe(work, _loop) if _loop and not _loop.is_closed() else background.start(work)
 
 

@@ -27,16 +27,16 @@ def run(
     if not (channel := find(host)):
         raise RefusedError(f"{host.name} is not connected.")
     layer, stream = get_channel_layer(), msgpack.Unpacker(max_buffer_size=2**30)
-    own = live._run(layer.new_channel()).result()
+    own = live.on_loop(layer.new_channel()).result()
 
     def send(message: dict[str, Any] | None) -> None:
-        live._run(
+        live.on_loop(
             layer.send(channel, {"type": "listener.data", "listener": own, "data": message and msgpack.packb(message)})
         ).result()
 
     send({"type": "errand", "name": name, "arguments": arguments, "trusted": trusted, "has_plugins": True})
     try:
-        while (data := live._run(asyncio.wait_for(layer.receive(own), PATIENCE)).result()["data"]) is not None:
+        while (data := live.on_loop(asyncio.wait_for(layer.receive(own), PATIENCE)).result()["data"]) is not None:
             send({"type": "credit"})
             stream.feed(data)
             for kind, value in stream:
@@ -53,7 +53,7 @@ def run(
         raise RefusedError(f"{host.name} stopped answering.") from None
     finally:
         send(None)
-        live._run(asyncio.wait_for(_drain(own), 1))
+        live.on_loop(asyncio.wait_for(_drain(own), 1))
 
 
 async def _drain(channel: str) -> None:

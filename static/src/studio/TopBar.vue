@@ -71,7 +71,7 @@ watchEffect(() => (document.title = `${song.head.title} · ATRI`))
       <PresentPeople :names="editor.presence.names.value" />
       <IconButton :icon="Users" :label="t('sharing.share')" class="wide" @click="isSharing = true" />
       <ShareDialog v-if="isSharing" :id="editor.id" @close="isSharing = false" />
-      <IconButton :icon="LayoutDashboard" :label="t('page.board')" class="wide" @click="go(`/board/${editor.id}`)" />
+      <IconButton :icon="LayoutDashboard" :label="t('page.board')" @click="go(`/board/${editor.id}`)" />
       <IconButton :icon="Download" :label="t('projects.export')" @click="isExporting = true" />
       <ExportDialog v-if="isExporting" @close="isExporting = false" />
       <IconButton :icon="CircleHelp" :label="t('command.help')" keys="?" class="wide" @click="showsKeys = true" />
@@ -161,11 +161,16 @@ progress {
     opacity: 0;
   }
 }
-@media (max-width: 760px) {
+@media (max-width: 1020px) {
   .transport {
     order: 1;
-    justify-content: space-between;
+    justify-content: center;
     width: 100%;
+  }
+}
+@media (max-width: 760px) {
+  .transport {
+    justify-content: space-between;
   }
   .wide {
     display: none;
