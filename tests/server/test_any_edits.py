@@ -19,6 +19,9 @@ from apps.projects import store
 from audio_host.mixer import routing
 from tests.songs import state
 
+HOSTED = {"kind": "plugin", "plugin": {"format": "vst3", "name": "Keys"}}
+FILE = {"hash": "0" * 64, "name": "a.wav"}
+
 
 def edits_for(song, chance):
     def pick(items):
@@ -39,6 +42,7 @@ def edits_for(song, chance):
     on, notes = {"track_id": track}, {"track_id": track, "ids": some(ids["notes"])}
     shift, bar, device = tick() - 30 * QUARTER, chance.randint(1, 20), pick([device.id for device in song.all(Device)])
     flag, bars = chance.random() < 0.5, {"bar": bar, "count": chance.randint(1, 3)}
+    audio = {"file": FILE, "seconds": bar / 2}
     return {
         "update_song": {"title": str(bar)},
         "set_tempo": {"tick": tick(), "bpm": 60 + bar, "ramp": flag},
@@ -47,7 +51,7 @@ def edits_for(song, chance):
         "remove_point": {"lane": "tempos", "tick": song.head.tempos[-1].tick},
         "add_track": {
             "kind": pick(["instrument", "instrument", "bus"]),
-            "instrument": {"kind": "synth", "preset": "Sub Bass"} if flag else None,
+            "instrument": pick([{"kind": "synth", "preset": "Sub Bass"}, HOSTED]) if flag else None,
         },
         "update_track": {
             **on,
@@ -97,6 +101,10 @@ def edits_for(song, chance):
             "end": tick(),
             "points": [{"tick": tick(), "value": -bar, "curve": 0.5}],
         },
+        "shelve_take": {**on, "start": 0, "end": tick()},
+        "place_take": {**on, "start": tick(), "loop": [0, 8 * QUARTER] if flag else None, "audio": audio},
+        "freeze": {**on, "audio": audio if bar < 4 else None},
+        "set_plugin_state": {**on, "device_id": None, "state": FILE},
         "remove_automation": {"lane_id": pick([lane.id for lane in song.all(Automation)])},
     }
 
@@ -121,6 +129,8 @@ class Copy:
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_run_undoes_to_the_start_and_old_state_plus_changes_is_a_fresh_fetch(page, project, seed):
+    project.owner.assets.create(**FILE)
+
     def post(what, **body):
         return page.post(f"/api/projects/{project.id}/{what}", {"key": uuid4().hex, **body}, "application/json")
 
