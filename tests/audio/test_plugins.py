@@ -4,6 +4,7 @@ import signal
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -111,8 +112,10 @@ def test_a_plugin_that_dies_or_hangs_is_bypassed_in_time_and_can_be_reloaded(lib
     engine.seek(0, True)
     plain = Engine(sheet(strip(2, [(0, 9, 69, 100)], synth=SINE)), RATE).render(2 * RATE)
     wet, slot = engine.render(RATE // 2), engine.plugins[2, 1]
+    pid = slot.running.child.process.pid
     assert abs(decibels(wet[-4800:]) - decibels(plain[-4800:])) > 1
     slot.running.child.process.send_signal(blow)
+    until(lambda: psutil.Process(pid).status() == "stopped" if blow == signal.SIGSTOP else not psutil.pid_exists(pid))
     after = engine.render(RATE // 2)[-4800:]
     assert np.abs(after - plain[RATE - 4800 - engine.latency : RATE - engine.latency]).max() < 1e-4
     until(lambda: slot.running.watch() or slot.trouble)
@@ -127,7 +130,8 @@ def test_a_plugin_that_was_only_late_plays_on_and_a_removed_one_ends(library):
     engine = Engine(sheet(limited()), RATE, library, live=True)
     process = engine.plugins[2, 1].running.child.process
     process.send_signal(signal.SIGSTOP)
-    engine.render(1024)
+    until(lambda: psutil.Process(process.pid).status() == "stopped")
+    engine.render(RATE)
     assert engine.plugins[2, 1].running.link["is_stalled"]
     process.send_signal(signal.SIGCONT)
     until(lambda: engine.plugins[2, 1].running.watch() or not engine.plugins[2, 1].running.link["is_stalled"])
