@@ -193,7 +193,10 @@ def test_the_originals_ramps_buses_and_plugin_state_are_kept():
         [127, 0],
     )
     assert dict(events_of(song, 11, 2))[events_of(song, 11, 2)[0][0] + 2] == 60
-    assert ("system-exclusive" in report[0], "load only when you allow it: Invented Echo" in report[-1]) == (True, True)
+    assert ("system-exclusive" in report[0], "loads only when you allow it: Invented Echo" in report[-1]) == (
+        True,
+        True,
+    )
     song, _ = original(path := DATA / "original-atri/3-buses-automation-meter.project.json")
     assert ({lane.param for lane in song.all(Automation)}, len(song.head.tempos) > 1) == ({"gain", "pan", "@#2"}, True)
     assert (song.get(Track, 2).output, [clip.audio.file.name for clip in song.all(Clip) if clip.audio]) == (
