@@ -9,7 +9,7 @@ import click
 @click.option("--print", "prompt", help="Run one turn and print the reply. - reads the standard input.")
 @click.option("--session", type=click.IntRange(1, 2**31 - 1), help="Go on in an earlier chat.")
 @click.option("--no-tui", is_flag=True, help="Plain text, a line at a time.")
-@click.option("--url", envvar="ATRI_URL", show_envvar=True, help="Another machine's ATRI.")
+@click.option("--url", envvar="ATRI_SERVER", show_envvar=True, help="Another machine's ATRI.")
 @click.option("--token", envvar="ATRI_TOKEN", show_envvar=True, help="A personal token for it.")
 def chat(prompt: str | None, session: int | None, no_tui: bool, url: str | None, token: str | None) -> None:
     """Talk to the agent in the terminal."""

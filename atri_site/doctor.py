@@ -144,11 +144,13 @@ def sandbox() -> Iterator[Finding]:
 
 
 def providers() -> Iterator[Finding]:
-    from apps.agent.models import Provider
+    from apps.accounts.models import User
+    from apps.agent.models import Model, Provider
     from apps.agent.providers import models_of
     from apps.core.errors import RefusedError
 
-    for provider in (found := Provider.objects.all()):
+    from_environment = [model.provider for model in Model.offered_to(User.owner()) if not model.provider.id]
+    for provider in (found := [*Provider.objects.all(), *from_environment]):
         try:
             yield Finding("ok", f"{provider} answers, and lists {len(models_of(provider))} models.")
         except RefusedError as error:

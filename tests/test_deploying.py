@@ -155,6 +155,8 @@ def test_the_doctor_tells_what_works_and_how_to_mend_the_rest(tmp_path, model):
     failures = [line.split()[1:3] for line in said.stdout.splitlines() if line.startswith("FAIL")]
     assert (said.returncode, failures) == (1, [["providers", "Bad"]]), said.stdout
     assert said.stdout.count("A worker takes") == 3
+    given = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": model.url("openai")}
+    assert "OpenAI answers" in command(server.folder, "doctor", "providers", **given).stdout
     assert "Start `atri`" in command(server.folder, "doctor", "broker").stdout
     nowhere = f"127.0.0.1:{free_port()}"
     away = command(
