@@ -10,7 +10,7 @@ from audio_host.errors import SoundError
 from audio_host.jit import QUANTUM
 from audio_host.lanes import WIDTH
 from audio_host.library import Library
-from audio_host.memory import Array, address, zeros
+from audio_host.memory import Array, address, empty, zeros
 from audio_host.params import CHANGED
 from audio_host.plan import PACE, TRANSPORT
 from audio_host.planner import MAX_STRIPS, Planner, Prepared, Taps
@@ -189,7 +189,7 @@ class Engine:
             f.shape != (quanta, 2, QUANTUM) or f.strides != (8 * QUANTUM, 4 * QUANTUM, 4) for f in given
         ):
             raise ValueError("Each fed strip needs as many quanta as are asked for.")
-        taps = np.empty((len(self.current.taps), quanta, 2, QUANTUM), np.float32)
+        taps = empty((len(self.current.taps), quanta, 2, QUANTUM))
         self._paces["written"], self._paces["until"], self._paces["ahead"] = 0, quanta, NEVER
         self.fill(taps, self._paces, feeds)
         for slot in () if self._planner.live else self.plugins.values():

@@ -5,7 +5,7 @@ import numpy as np
 from audio_host import clips, lanes, sequencer
 from audio_host.jit import QUANTUM, entry, inline, kernel
 from audio_host.lanes import WIDTH, load, store
-from audio_host.memory import Array, Row, call, fence, floats, view
+from audio_host.memory import Array, Row, call, fence, floats, prefetch, view
 from audio_host.params import BPM, CHANGED
 from audio_host.plan import FADE, JUMP, Plan
 from audio_host.processor import STEREO
@@ -22,6 +22,8 @@ GLIDE_SECONDS, AUTOMATION_SECONDS = 0.02, 0.004  # the time constants of other p
 def _feed(target: Array, location: int, quantum: int) -> None:
     for at in range(0, STEREO, WIDTH):
         store(target, at, load(floats(location, STEREO), quantum * STEREO + at) if location else lanes.spread(0))
+        if location:  # another core wrote it, and the processor does not look ahead in so many places at once
+            prefetch(location + 4 * ((quantum + 2) * STEREO + at))
 
 
 @inline
@@ -30,6 +32,7 @@ def _tap(target: Array, source: Array, peaks: Array) -> None:
     for at in range(0, STEREO, WIDTH):
         peak = lanes.higher(lanes.magnitude(load(source, at)), peak)
         store(target, at, load(source, at))
+        prefetch(target.ctypes.data + 4 * (STEREO + at))
     store(peaks, 0, peak)
 
 

@@ -1,5 +1,7 @@
 """Memory by address. A plan is flat because it points at samples, states and processors instead of holding them."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,9 +18,16 @@ _BYTES = ir.IntType(8).as_pointer()
 
 def zeros(shape: int | tuple[int, ...], dtype: DTypeLike = np.float32) -> Array:
     """Like numpy's, but starting on a cache line. Pages that are never written cost nothing."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + 64, np.uint8)
-    return raw[-address(raw) % 64 :][:size].view(dtype).reshape(shape)
+    return _aligned(np.zeros, shape if isinstance(shape, tuple) else (shape,), dtype)
+
+
+def empty(shape: tuple[int, ...]) -> Array:
+    return _aligned(np.empty, shape, np.float32)
+
+
+def _aligned(make: Callable[..., Array], shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    raw = make(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
+    return np.ndarray(shape, dtype, raw, -address(raw) % 64)
 
 
 def address(array: Array) -> int:

@@ -11,13 +11,13 @@ from audio_host.effects import EFFECTS
 from audio_host.engine import Engine
 from audio_host.jit import QUANTUM, VERSION
 from audio_host.library import Library
-from audio_host.memory import Array
+from audio_host.memory import Array, empty
 from audio_host.mixer import routing
 from audio_host.planner import Taps
 from audio_host.plugins.bridge import BRIDGE
 from audio_host.sheet import Sheet, Strip
 
-BLOCK = 256  # quanta
+BLOCK = 512  # quanta
 BLOCK_BYTES = BLOCK * QUANTUM * 8
 SPENT = 1e-7  # a stem this quiet has ended
 AFTER_THE_INSERTS: dict[str, object] = {"gain": 0, "pan": 0, "mute": False, "solo": False, "output": None, "sends": []}
@@ -96,7 +96,7 @@ class Stored:
 
     def blocks(self) -> Iterator[list[Block]]:
         while any(flags := [file.read(1) for file in self.files]):
-            blocks = np.empty((len(flags), BLOCK, 2, QUANTUM), np.float32)
+            blocks = empty((len(flags), BLOCK, 2, QUANTUM))
             yield [
                 block if flag == b"\1" and file.readinto(block) == BLOCK_BYTES else None  # type: ignore[attr-defined]
                 for flag, file, block in zip(flags, self.files, blocks, strict=True)

@@ -65,6 +65,7 @@ def _delay(params: int, state: int, audio: int, other: int) -> None:
     frames = int(floats(params, FIRST + 1)[FIRST])
     size, write = (frames // QUANTUM + 2) * QUANTUM, view(state, 1, np.int32)
     target, source = floats(audio, STEREO), floats(other, STEREO)
+    read = write[0] - frames + size * (write[0] < frames)
     for side in range(2):
         ring = floats(state + 4 * (WIDTH + side * (size + QUANTUM)), size + QUANTUM)
         for frame in range(0, QUANTUM, WIDTH):
@@ -73,8 +74,8 @@ def _delay(params: int, state: int, audio: int, other: int) -> None:
             if write[0] == 0:
                 store(ring, size + frame, incoming)
         for frame in range(0, QUANTUM, WIDTH):
-            store(target, side * QUANTUM + frame, load(ring, (write[0] - frames + size) % size + frame))
-    write[0] = (write[0] + QUANTUM) % size
+            store(target, side * QUANTUM + frame, load(ring, read + frame))
+    write[0] = write[0] + QUANTUM if write[0] + QUANTUM < size else 0
 
 
 def delay_size(frames: int) -> int:
