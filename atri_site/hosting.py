@@ -1,10 +1,5 @@
 """`atri host`."""
 
-import os
-import subprocess
-import sys
-import time
-
 import click
 
 
@@ -14,7 +9,7 @@ import click
 def host(server: str, token: str | None) -> None:
     """Lend this computer's sound card, MIDI inputs and plugins to a server elsewhere."""
     from atri_site.folders import data_dir, write_private
-    from audio_host.errors import REFUSED
+    from atri_site.supervisor import HostSupervisor
 
     if not server.startswith(("http://", "https://")):
         raise click.ClickException("The server's address starts with https:// or http://.")
@@ -22,12 +17,6 @@ def host(server: str, token: str | None) -> None:
     if not token and kept.exists():
         token = kept.read_text()
     write_private(kept, token := token or click.prompt("Token", hide_input=True))
-    command = [sys.executable, "-P", "-m", "audio_host", server, "--talk"]
-    while True:  # a sound driver can bring its process down
-        with subprocess.Popen(command, env=os.environ | {"ATRI_HOST_TOKEN": token}, stdin=subprocess.PIPE) as process:
-            if process.wait() == REFUSED:
-                break
-        click.echo("The host ended. Starting it again.")
-        time.sleep(1)
+    HostSupervisor(server, token, "--talk").run()
     kept.unlink()
-    raise click.ClickException("The server refused this token. Add a computer in Settings, Sound, for a new one.")
+    raise click.ClickException("For a new token, add a computer in Settings, Sound.")

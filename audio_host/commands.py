@@ -8,7 +8,8 @@ from audio_host.sheet import Data
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Tick = Annotated[float, Field(ge=0, lt=2**31)]
-MAX_WINDOW = 128
+MAX_WINDOW = 2**16
+Frames = Annotated[int, Field(ge=1, le=MAX_WINDOW)]
 
 
 class Start(Data):
@@ -18,18 +19,18 @@ class Start(Data):
     epoch: Count
     tick: Tick
     playing: bool
-    credit: Annotated[int, Field(ge=1, le=MAX_WINDOW)]
+    credit: Frames
     count: Annotated[int, Field(ge=0, le=128, description="Clicks before it plays")] = 0
     pulse: Annotated[float, Field(ge=0.01, le=30, description="Seconds between them")] = 0.5
     take: Annotated[str, Field(max_length=500, description="The ticket of a take to record the card's input to")] = ""
 
 
 class Credit(Data):
-    """The listener has room for more blocks."""
+    """The listener has room for more sound."""
 
     type: Literal["credit"]
     epoch: Count
-    blocks: Annotated[int, Field(ge=1, le=MAX_WINDOW)]
+    frames: Frames
 
 
 class Loop(Data):

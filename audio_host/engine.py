@@ -16,7 +16,7 @@ from audio_host.plan import PACE, TRANSPORT
 from audio_host.planner import MAX_STRIPS, Planner, Prepared, Taps
 from audio_host.plugins.rack import Place, Slot
 from audio_host.sequencer import LIVE, LIVE_RING
-from audio_host.sheet import METRONOME, Sheet
+from audio_host.sheet import METRONOME, STRONG_CLICK, Sheet
 from audio_host.voices import notes
 from audio_host.voices.pool import NEVER, new_pool
 
@@ -132,7 +132,7 @@ class Engine:
         transport["beats"] = count = count * (playing and METRONOME in self.current.slots)
         transport["begins"], transport["pulse"] = -(-count * pulse * self.rate // QUANTUM) * QUANTUM, pulse * self.rate
         if count:
-            self._click[0] = self._live_event(METRONOME, notes.NOTE, *sequencer.STRONG_CLICK, 0.03)
+            self._click[0] = self._live_event(METRONOME, notes.NOTE, *STRONG_CLICK, 0.03)
             transport["click"] = address(self._click)
         for index in range(len(self.current.events)):
             self._chase(index, NO_EVENTS)

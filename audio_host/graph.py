@@ -9,6 +9,7 @@ from audio_host.memory import Array, Row, call, fence, floats, prefetch, view
 from audio_host.params import BPM, CHANGED
 from audio_host.plan import FADE, JUMP, Plan
 from audio_host.processor import STEREO
+from audio_host.sheet import WEAK_CLICK
 from audio_host.voices.channel import retune
 from audio_host.voices.notes import EVENT, lift_keys
 from audio_host.voices.pool import Pool
@@ -61,7 +62,7 @@ def _count_in(plan: Plan, pool: Pool, transport: Row) -> None:
         click = view(transport.click, 1, sequencer.LIVE)[0]
         sequencer.dispatch(pool, click.slot, click.event, at)
         transport.beats -= 1
-        click.event.key, click.event.value = sequencer.WEAK_CLICK
+        click.event.key, click.event.value = WEAK_CLICK
     if transport.clock == transport.begins:
         for index in range(len(plan.parts)):
             sequencer.chase(pool, plan.parts, index, transport.position, transport.clock + 0, view(0, 0, EVENT), True)

@@ -1,6 +1,7 @@
 """Loudness and true peak, as ITU-R BS.1770 and EBU R 128 define them."""
 
 import math
+from array import array
 
 import numpy as np
 
@@ -67,7 +68,7 @@ def gated(tenths: Array) -> float | None:
 class Loudness:
     def __init__(self, rate: int) -> None:
         self.rate = rate
-        self.tenths: list[float] = []
+        self.tenths = array("d")
         self._highest = 0.0
         self._state = zeros(LINES + 2 * LINE)
         self._rest = np.zeros(0)
@@ -79,7 +80,7 @@ class Loudness:
         self._highest = max(self._highest, peak)
         powers = np.concatenate([self._rest, powers])
         whole = len(powers) // step * step
-        self.tenths += (powers[:whole].reshape(-1, step).sum(1) / step).tolist()
+        self.tenths.extend(powers[:whole].reshape(-1, step).sum(1) / step)
         self._rest = powers[whole:]
         return peak
 

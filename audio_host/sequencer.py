@@ -12,7 +12,6 @@ from audio_host.voices.pool import Pool
 
 LIVE = layout(slot="i8", event=EVENT)
 LIVE_RING = 1024
-STRONG_CLICK, WEAK_CLICK = (93, 127), (86, 96)  # key and velocity
 WORTH_CHASING = 0.05  # seconds that a note must have left
 
 

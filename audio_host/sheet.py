@@ -12,6 +12,7 @@ CONTROL = np.dtype([("id", "<i4"), ("start", "<i4"), ("lane", "<i4"), ("value", 
 METRONOME = 2**30
 MASTER = 0  # the strip whose loudness is metered
 BEND, PRESSURE, KEY_PRESSURE = 128, 129, 256  # lanes under 128 are MIDI controllers
+STRONG_CLICK, WEAK_CLICK = (93, 127), (86, 96)  # key and velocity
 
 
 class Data(BaseModel):

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import BinaryIO
 
-import numpy as np
-
 from audio_host.effects import EFFECTS
 from audio_host.engine import Engine
 from audio_host.jit import QUANTUM, VERSION

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter, deque
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +26,7 @@ from tests.model_server import KEY, ModelServer, Say
 from tests.servers import Server
 
 PEOPLE, SONGS, AGENTS, PLAYING, TOKENS_PER_SECOND, REPLY_SECONDS = 50, 10, 20, 8, 50, 20
-RATE, BLOCK, WINDOW, SETTLING = 48_000, 512, 48, 10  # the window is a page's widest
+RATE, WINDOW, SETTLING = 48_000, 24_576, 10  # the window is a page's widest
 CSRF = "c" * 32
 SET_UP = f"""
 from atri_site import database; database.prepare()
@@ -53,7 +53,7 @@ class Tally:
     heard: dict[object, list[tuple[int, float]]] = field(default_factory=dict)  # by person
     errors: Counter[str] = field(default_factory=Counter)
     letters: int = 0
-    blocks: int = 0
+    frames: int = 0
 
 
 class Person:
@@ -123,22 +123,22 @@ class Person:
                 pass
             await socket.send(json.dumps({"type": "loop", "range": [0, 128 * 13_440]}))
             await socket.send(json.dumps({"type": "start", "epoch": 1, "tick": 0, "playing": True, "credit": WINDOW}))
-            ends, lasts, count = deque[float](), 0.0, 0
-
-            async def give_credit() -> None:
-                while True:
-                    await asyncio.sleep(BLOCK / RATE)
-                    while ends and ends[0] < time.perf_counter():
-                        ends.popleft()
-                        await socket.send(json.dumps({"type": "credit", "epoch": 1, "blocks": 1}))
-
-            async with asyncio.TaskGroup() as group:
-                group.create_task(give_credit())
-                async for data in socket:
-                    if msgpack.unpackb(data)["type"] == "audio":
-                        self.tally.blocks, count, now = self.tally.blocks + 1, count + 1, time.perf_counter()
-                        self.tally.errors.update(["a gap in the sound"] * (count > WINDOW and now > lasts))
-                        ends.append(lasts := max(lasts, now) + BLOCK / RATE)
+            lasts, frames = 0.0, 0
+            async for data in socket:
+                if (message := msgpack.unpackb(data))["type"] == "host":
+                    self.tally.errors["a host was lost"] += 1
+                elif message["type"] == "audio":
+                    now, more = time.perf_counter(), len(message["audio"]) // 8
+                    self.tally.errors.update(["a gap in the sound"] * (frames > WINDOW and now > lasts))
+                    self.tally.frames, frames, lasts = (
+                        self.tally.frames + more,
+                        frames + more,
+                        max(lasts, now) + more / RATE,
+                    )
+                    credit = json.dumps({"type": "credit", "epoch": 1, "frames": more})
+                    asyncio.get_running_loop().call_later(
+                        lasts - now, lambda c: asyncio.create_task(socket.send(c)), credit
+                    )
 
 
 def with_children(ids: list[int]) -> list[int]:
@@ -164,7 +164,7 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -
     ]
     work = [person.play() for person in people[: round(PLAYING * share)]]
     tasks = list(map(asyncio.create_task, work))
-    while not tally.blocks and work:  # a host may have to compile first
+    while not tally.frames and work:  # a host may have to compile first
         await asyncio.sleep(0.1)
     for person in people:
         song, heard = f"/ws/projects/{person.song}", tally.heard.setdefault(person, [])
@@ -178,12 +178,12 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -
     tasks += [asyncio.create_task(person.edit(n)) for n, person in enumerate(people[: round(PEOPLE * share)])]
     await asyncio.sleep(SETTLING)
     tally.errors.pop("a gap in the sound", None)
-    began, letters, blocks, uses = time.perf_counter(), tally.letters, tally.blocks, [use_of(parts())]
+    began, letters, frames, uses = time.perf_counter(), tally.letters, tally.frames, [use_of(parts())]
     for _ in range(4):
         await asyncio.sleep(seconds / 4)
         uses.append(use_of(parts()))
     tally.errors.update(repr(task.exception()) for task in tasks if task.done())
-    letters, blocks, sent = tally.letters - letters, tally.blocks - blocks, dict(tally.sent)
+    letters, frames, sent = tally.letters - letters, tally.frames - frames, dict(tally.sent)
     await asyncio.sleep(2)
     for task in tasks:
         task.cancel()
@@ -199,7 +199,7 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -
     print(
         f"    an edit reaches a collaborator in {p50:.0f} ms, p95 {p95:.0f} ms; errors: {dict(+tally.errors) or 'none'}"
     )
-    tokens, sound = letters / len("a word ") / seconds, blocks * BLOCK / RATE / seconds
+    tokens, sound = letters / len("a word ") / seconds, frames / RATE / seconds
     print(f"    each second: {edits / seconds:.1f} edits on time, {tokens:.0f} tokens, {sound:.2f} s of sound")
     for name in uses[0]:
         memory = " ".join(f"{use[name][1]:.0f}" for use in uses)

@@ -112,7 +112,7 @@ def key_to_worklet(server: Server) -> None:
         page.keyboard.press("Space")
         page.get_by_role("group", name="Keyboard").wait_for()
         print(f"Key to the worklet's output, while playing: {_spread(page.evaluate(KEY_TO_WORKLET))}")
-        print("Blocks in the queue, and the browser's own buffer in seconds:", page.evaluate("queued"))
+        print("Frames in the queue, and the browser's own buffer in seconds:", page.evaluate("queued"))
 
 
 def _spread(times: list[float]) -> str:

@@ -119,7 +119,7 @@ class Ear:
 
     def start(self, tick=0, playing=True, **more):
         self.epoch += 1
-        self.send(type="start", epoch=self.epoch, tick=tick, playing=playing, credit=8, **more)
+        self.send(type="start", epoch=self.epoch, tick=tick, playing=playing, credit=4096, **more)
 
     def wait(self, kind, condition=lambda message: True, seconds=20):
         deadline = time.monotonic() + seconds

@@ -29,8 +29,8 @@ with Server(Path("data").resolve()).sign_up() as server:
     server.edit(id, {"op": "add_track"}, {"op": "write_score", "track_id": 1, "score": "1: C4 E4 G4 C5"})
     with server.socket(f"/ws/projects/{id}/audio") as link:
         receive(link, type="host", state="ready")
-        send_json(link, type="start", epoch=1, tick=0, playing=True, credit=20)
-        played = np.frombuffer(b"".join(receive(link, type="audio")["audio"] for _ in range(20)), np.float32)
+        send_json(link, type="start", epoch=1, tick=0, playing=True, credit=6144)
+        played = np.frombuffer(receive(link, type="audio")["audio"], np.float32)
     job = f"/api/jobs/{server.post(f'/api/projects/{id}/exports', ending='wav')['id']}"
     until(lambda: server.get(job)["state"] != "running", 300)
     exported, rate = soundfile.read(BytesIO(server.http.get(f"{job}/file").raise_for_status().content))

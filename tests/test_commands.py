@@ -149,8 +149,12 @@ def test_audio_flows_only_on_credit_and_comes_back_when_the_host_is_killed(serve
     with server.socket("/ws/projects/1/audio") as link:
         for epoch in (1, 2):
             receive(link, type="host", state="ready")
-            send_json(link, type="start", epoch=epoch, tick=16 * 4 * 13_440, playing=True, credit=20)
-            blocks = [receive(link, type="audio", epoch=epoch) for _ in range(20)]
+            send_json(link, type="start", epoch=epoch, tick=16 * 4 * 13_440, playing=True, credit=2048)
+            send_json(link, type="credit", epoch=epoch - 1, frames=4096)
+            blocks = [receive(link, type="audio", epoch=epoch)]
+            send_json(link, type="credit", epoch=epoch, frames=8192)
+            blocks += [receive(link, type="audio", epoch=epoch) for _ in range(2)]
+            assert sum(len(block["audio"]) for block in blocks) == 8 * (2048 + 8192)
             assert np.frombuffer(b"".join(block["audio"] for block in blocks), np.float32).max() > 0.05
             assert blocks[-1]["ticks"][0] == blocks[-2]["ticks"][1] > 16 * 4 * 13_440
             with pytest.raises(TimeoutError):

@@ -70,16 +70,22 @@ def ask(record: models.Model, question: dict[str, Any], seconds: float = 1) -> d
         layer = get_channel_layer()
         channel = await layer.new_channel()
         await layer.group_send(group_of(record), question | {"reply_to": channel})
-        answer = None
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds) as limit:
-                answer = await layer.receive(channel)
-                limit.reschedule(0)
-                while True:  # a layer frees a channel only when its reader is cancelled
-                    await layer.receive(channel)
+        try:
+            answer = await asyncio.wait_for(layer.receive(channel), seconds)
+        except TimeoutError:
+            return None
+        await let_go(channel)
         return answer
 
     return on_loop(exchange()).result()
+
+
+async def let_go(channel: str, seconds: float = 0) -> None:
+    """A layer frees a channel only when its reader is cancelled. What comes in the meantime is dropped."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while True:
+                await get_channel_layer().receive(channel)
 
 
 def group_of(record: models.Model) -> str:

@@ -53,13 +53,7 @@ def run(
         raise RefusedError(f"{host.name} stopped answering.") from None
     finally:
         send(None)
-        live.on_loop(asyncio.wait_for(_drain(own), 1))
-
-
-async def _drain(channel: str) -> None:
-    """A layer frees a channel only when its reader is cancelled."""
-    while True:
-        await get_channel_layer().receive(channel)
+        live.on_loop(live.let_go(own, 1))
 
 
 def result(host: Host, name: str, progress: Callable[[float], None] = lambda share: None, **arguments: Any) -> Any:

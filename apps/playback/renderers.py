@@ -41,12 +41,17 @@ class OnHost(Renderer):
 
 def renderer_for(song: Song, user: User) -> Renderer:
     """A host that has the plugins but is not connected fails the render, rather than leave them out."""
-    plugins, best, most = hosted(song), Renderer(Library(assets.pieces)), 0
-    for host in Host.objects.playing_for(user) if plugins else ():
-        allowed = Allowed(host.plugins, set(host.trusts([p.state.hash for p in plugins if p.state])))
-        count = sum(not isinstance(allowed.find(plugin), Trouble) for plugin in plugins)
-        score = 2 * count + (host.is_builtin or bool(count and errands.find(host))) if count else bool(host.plugins)
-        if score > most:
-            library, most = Library(assets.pieces, allowed=allowed), score
-            best = OnHost(library, host) if count and not host.is_builtin else Renderer(library)
-    return best
+    plugins = hosted(song)
+    if not plugins or not (hosts := list(Host.objects.playing_for(user))):
+        return Renderer(Library(assets.pieces))
+    states = [plugin.state.hash for plugin in plugins if plugin.state]
+    allowed = {host: Allowed(host.plugins, set(host.trusts(states))) for host in hosts}
+    counts = {host: sum(not isinstance(allowed[host].find(each), Trouble) for each in plugins) for host in hosts}
+
+    def merit(host: Host) -> tuple[int, bool]:
+        """Among equals, one that can start now. If none can load any, one that can at least say why."""
+        return counts[host], bool((host.is_builtin or errands.find(host)) if counts[host] else host.plugins)
+
+    best = max(hosts, key=merit)
+    library = Library(assets.pieces, allowed=allowed[best])
+    return OnHost(library, best) if counts[best] and not best.is_builtin else Renderer(library)

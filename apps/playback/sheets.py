@@ -140,7 +140,7 @@ def metronome(song: Song) -> Strip:
     meter, clicks = song.meter, []
     for bar in map(meter.bar, range(1, METRONOME_BARS)):
         clicks += [
-            (tick, QUARTER // 16, *((93, 127) if tick == bar.start else (86, 96)))
+            (tick, QUARTER // 16, *(sheet.STRONG_CLICK if tick == bar.start else sheet.WEAK_CLICK))
             for tick in range(bar.start, min(bar.end, 2**30), bar.pulse)
         ]
     return Strip(

@@ -14,7 +14,7 @@ from audio_host.plan import PACE
 
 QUANTA = 4096
 FRAMES = QUANTA * QUANTUM
-SPARE_SECONDS, HURRY_SECONDS = 0.002, 0.05
+SPARE_SECONDS, HURRY_SECONDS = 0.001, 0.05
 PATIENT_NAPS = 4
 FOREVER = 2**62
 _NAP = (ctypes.CDLL("kernel32").Sleep, 1) if sys.platform == "win32" else (ctypes.CDLL(None).usleep, 400)
@@ -89,7 +89,7 @@ class Ring:
     @property
     def depth(self) -> int:
         """Frames that the engine keeps ready. Each underrun adds to them."""
-        spare = SPARE_SECONDS * (1 + min(int(self.pace["underruns"]), 12))
+        spare = SPARE_SECONDS * (1 + 2 * min(int(self.pace["underruns"]), 12))
         return max(self.buffer, int(self.pace["burst"])) + round(spare * self.rate)
 
     def flow(self) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from audio_host.plugins.packets import FRAMES, HOLD, LET_GO, NOTE, NOTE_OFF
+from audio_host.sheet import BEND, KEY_PRESSURE, PRESSURE
 
-BEND, PRESSURE, KEY_PRESSURE = 128, 129, 256
 AT_REST = {1: 0, 11: 127, 64: 0, 66: 0, BEND: 0, PRESSURE: 0}
 
 

@@ -1,6 +1,5 @@
 """Starting a plugin's process, and talking to it."""
 
-import os
 import queue
 import subprocess
 import sys
@@ -11,13 +10,8 @@ from typing import Any
 
 import msgpack
 
+from audio_host.children import environment
 from audio_host.errors import SoundError
-
-SECRETS = ("_KEY", "_TOKEN", "_PASSWORD", "DATABASE_URL", "REDIS_URL")
-
-
-def environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not name.endswith(SECRETS)}
 
 
 class Child:

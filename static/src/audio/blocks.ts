@@ -1,5 +1,4 @@
 export const RATE = 48000
-export const BLOCK = 512
 
 /** One block from the host: interleaved stereo, and where in the song it starts and ends. */
 export interface Block {
@@ -17,59 +16,71 @@ export interface Levels {
   loudness: { short: number | null; integrated: number | null; peak: number | null }
 }
 
-const FIRST_WINDOW = 6
-const LIVE_WINDOW = 3
-const WIDEST_WINDOW = 48
-const CALM_BLOCKS = 500 // without a gap, after which the queue is shortened again
+// All in frames.
+export const FIRST_WINDOW = 3072
+const LIVE_WINDOW = 1280
+const WIDEST_WINDOW = 24576
+const CALM = 4 * RATE // without a gap, after which the window loses half of what it had to spare
 const FADE = 256
 
-/** The blocks that wait to be heard. It asks for one more as each is used up, and for a longer queue after a gap. */
+const onGrid = (frames: number) => 128 * Math.ceil(frames / 128)
+
+/**
+ * The sound that waits to be heard. It asks for more whenever a quarter of its window is used up.
+ * A gap widens the window, and calm narrows it again.
+ */
 export class BlockQueue {
   epoch = 0
   window = FIRST_WINDOW
   private blocks: Block[] = []
   private at = 0
+  private owed = 0 // credit not yet given; below zero while the window narrows
   private isFlowing = false
   private narrowest = FIRST_WINDOW
-  private calm = CALM_BLOCKS // blocks since the last gap
+  private calm = 0
+  private waiting = 0
+  private spare = Infinity // the least that was waiting while it was calm
   private fading: number[] = []
 
   constructor(
-    private credit: (blocks: number) => void,
+    private credit: (frames: number) => void,
     private heard: (block: Block, frame: number) => void,
   ) {}
 
-  /** Drops what is waiting, after a short fade of it. */
-  restart(epoch: number) {
+  /** Drops what is waiting, after a short fade of it. The host has been given `window` as its first credit. */
+  restart(epoch: number, window: number) {
     const rest = this.isFlowing
       ? this.blocks
-          .slice(0, 2)
-          .flatMap((block) => [...block.samples])
-          .slice(2 * this.at, 2 * (this.at + FADE))
+          .flatMap(({ samples }, index) => [...samples.subarray(index ? 0 : 2 * this.at).subarray(0, 2 * FADE)])
+          .slice(0, 2 * FADE)
       : []
     if (rest.length) this.fading = rest.map((sample, index) => sample * (1 - index / rest.length))
-    Object.assign(this, { epoch, blocks: [], at: 0, isFlowing: false })
+    Object.assign(this, { epoch, blocks: [], at: 0, waiting: 0, owed: this.window - window, isFlowing: false })
   }
 
   /** For playing live. */
-  hurry() {
-    this.narrowest = LIVE_WINDOW
+  hurry(isOn: boolean) {
+    this.narrowest = isOn ? LIVE_WINDOW : FIRST_WINDOW
+    if (this.window <= FIRST_WINDOW) this.resize(this.narrowest)
   }
 
   push(block: Block) {
     if (block.epoch !== this.epoch) return
     this.blocks.push(block)
-    this.isFlowing ||= this.blocks.length >= 3 || block.last
+    this.waiting += block.samples.length / 2
+    this.isFlowing ||= block.last || this.waiting >= this.window / 2
   }
 
   fill(left: Float32Array, right: Float32Array) {
-    for (let frame = 0; frame < left.length && this.isFlowing; frame++) {
+    let frame = 0
+    for (; frame < left.length && this.isFlowing; frame++) {
       const block = this.blocks[0]
       if (!this.at) this.heard(block, frame)
       left[frame] = block.samples[2 * this.at]
       right[frame] = block.samples[2 * this.at + 1]
-      if (++this.at === BLOCK) this.advance()
+      if (2 * ++this.at === block.samples.length) this.advance()
     }
+    this.settle(frame)
     this.fading
       .splice(0, 2 * left.length)
       .forEach((sample, index) => ((index & 1 ? right : left)[index >> 1] += sample))
@@ -79,11 +90,24 @@ export class BlockQueue {
     const { last } = this.blocks.shift()!
     this.at = 0
     this.isFlowing = this.blocks.length > 0
-    const more = this.isFlowing || last ? 0 : Math.min(2, WIDEST_WINDOW - this.window)
-    this.calm = more ? 0 : this.calm + 1
-    const less = Number(this.calm > CALM_BLOCKS && this.window > this.narrowest)
-    if (less && this.window > FIRST_WINDOW) this.calm -= CALM_BLOCKS / 10
-    this.window += more - less
-    if (!less) this.credit(1 + more)
+    if (!this.isFlowing && !last) this.resize(Math.min(onGrid(this.window * 1.25), WIDEST_WINDOW))
+  }
+
+  private settle(played: number) {
+    this.owed += played
+    this.waiting -= played
+    if (this.isFlowing) this.spare = Math.min(this.spare, this.waiting)
+    if ((this.calm += played) > CALM) this.resize(Math.max(onGrid(this.window - this.spare / 2), this.narrowest))
+    if (this.owed >= (this.isFlowing ? this.window / 4 : 1)) {
+      this.credit(this.owed)
+      this.owed = 0
+    }
+  }
+
+  private resize(window: number) {
+    this.owed += window - this.window
+    this.window = window
+    this.calm = 0
+    this.spare = Infinity
   }
 }

@@ -1,5 +1,5 @@
 import { api, data, insist } from "@/api/client"
-import { BLOCK, RATE } from "./blocks"
+import { RATE } from "./blocks"
 import workletUrl from "./input.worklet?worker&url"
 import type { Player } from "./player"
 
@@ -17,10 +17,10 @@ export async function recordInput(player: Player, ticket: string, start: number,
   let pieces: { time: number; samples: Float32Array<ArrayBuffer> }[] = []
   let [from, sent, sending] = [Infinity, 0, Promise.resolve<unknown>(0)]
 
-  player.onMark = ({ ticks: [first, last], time }) => {
+  player.onMark = ({ ticks: [first, last], time, seconds }) => {
     if (from < Infinity || last <= start || last <= first) return
     const late = context.baseLatency + context.outputLatency + latency + lateMs / 1000
-    from = time + ((start - first) / (last - first)) * (BLOCK / RATE) + late
+    from = time + ((start - first) / (last - first)) * seconds + late
   }
   node.port.onmessage = ({ data }) => pieces.push(data)
   source.connect(node)

@@ -4,13 +4,14 @@ import { BlockQueue } from "./blocks"
 class Output extends AudioWorkletProcessor {
   private stream?: MessagePort
   private queue: BlockQueue = new BlockQueue(
-    (blocks) => this.stream?.postMessage({ type: "credit", epoch: this.queue.epoch, blocks }),
-    ({ epoch, ticks, levels }, frame) =>
+    (frames) => this.stream?.postMessage({ type: "credit", epoch: this.queue.epoch, frames }),
+    ({ epoch, ticks, levels, samples }, frame) =>
       this.port.postMessage({
         epoch,
         ticks,
         levels,
         time: currentTime + frame / sampleRate,
+        seconds: samples.length / 2 / sampleRate,
         window: this.queue.window,
       }),
   )
@@ -19,8 +20,11 @@ class Output extends AudioWorkletProcessor {
     super()
     this.port.onmessage = ({ ports }) => {
       this.stream = ports[0]
-      this.stream.onmessage = ({ data }) =>
-        data.samples ? this.queue.push(data) : data.isUrgent ? this.queue.hurry() : this.queue.restart(data.epoch)
+      this.stream.onmessage = ({ data }) => {
+        if (data.type === "audio") this.queue.push(data)
+        else if (data.type === "hurry") this.queue.hurry(data.isOn)
+        else this.queue.restart(data.epoch, data.credit)
+      }
     }
   }
 

@@ -2,7 +2,7 @@ import { ref, shallowRef, watch } from "vue"
 import type { Played } from "@/studio/recording/midi"
 import { stored } from "@/ui/stored"
 import { toast } from "@/ui/toasts"
-import { BLOCK, RATE, type Block, type Levels } from "./blocks"
+import { FIRST_WINDOW, RATE, type Block, type Levels } from "./blocks"
 import workletUrl from "./output.worklet?worker&url"
 import StreamWorker from "./stream.worker?worker"
 
@@ -17,7 +17,7 @@ interface Asked {
   start: number | null
   end: number | null
 }
-type Mark = Pick<Block, "epoch" | "ticks" | "levels"> & { time: number; window: number }
+type Mark = Pick<Block, "epoch" | "ticks" | "levels"> & { time: number; seconds: number; window: number }
 interface Slot {
   place: [track: number, device: number]
   state: "ready" | "missing" | "untrusted" | "failed" | "silent"
@@ -46,14 +46,14 @@ export class Player {
   onMark?: ((mark: Mark) => void) | null
   onRestart?: () => void
   private unwatch = watch(output, () => this.send({ type: "output", ...output.value }))
-  /** The last place known to have been heard, when, and how fast it moves. */
-  private anchor = { tick: 0, time: 0, perMs: 0 }
+  /** The last place known to have been heard, when, and how fast it moves, and for how long that is known. */
+  private anchor = { tick: 0, time: 0, perMs: 0, ms: 0 }
   readonly context = new AudioContext({ sampleRate: RATE, latencyHint: "interactive" })
   private worker = new StreamWorker()
   private settings = new Map<string, object>()
   private marks: Mark[] = []
   private epoch = 0
-  private window = 6
+  private window = FIRST_WINDOW
   private origin = 0
   private countsTo = 0 // the playhead waits here through a count-in
   private frame = 0
@@ -131,9 +131,9 @@ export class Player {
     return this.anchor.tick + (time - this.anchor.time) * this.anchor.perMs
   }
 
-  /** From a keyboard, which also shortens the queue of blocks. */
-  playLive(track: number, played: Played) {
-    this.send({ ...played, track, isUrgent: true })
+  /** While a keyboard is in use, less sound is kept waiting. */
+  hurry(isOn: boolean) {
+    this.send({ type: "hurry", isOn })
   }
 
   close() {
@@ -183,7 +183,7 @@ export class Player {
   private start(playing = this.isPlaying.value, recording?: object) {
     if (!recording) this.onRestart?.()
     this.countsTo = recording ? this.tick.value : 0
-    this.anchor = { tick: this.tick.value, time: 0, perMs: 0 }
+    this.anchor = { tick: this.tick.value, time: 0, perMs: 0, ms: 0 }
     this.isPlaying.value = playing
     this.marks = []
     // The loudness of what was just played stays to be read.
@@ -206,19 +206,19 @@ export class Player {
       mark = this.marks.shift()!
       if (mark.levels) this.levels.value = mark.levels
     }
-    if (mark) this.pass(mark.ticks, performance.now() - (now - mark.time) * 1000, (BLOCK / RATE) * 1000)
-    const isOnCard = this.health.value && this.isPlaying.value
-    if (this.isPlaying.value && (mark || isOnCard)) {
-      const { tick, time, perMs } = this.anchor
-      const heard = tick + perMs * Math.min(CARD_MS, performance.now() - time)
+    if (mark) this.pass(mark.ticks, performance.now() - (now - mark.time) * 1000, mark.seconds * 1000)
+    const { tick, time, perMs, ms } = this.anchor
+    const since = performance.now() - time
+    if (this.isPlaying.value && ms) {
+      const heard = tick + perMs * Math.min(ms, since)
       if (heard >= this.countsTo) [this.tick.value, this.countsTo] = [heard, 0]
     }
     cancelAnimationFrame(this.frame)
-    this.frame = this.marks.length || isOnCard ? requestAnimationFrame(this.follow) : 0
+    this.frame = this.marks.length || (this.isPlaying.value && since < ms) ? requestAnimationFrame(this.follow) : 0
   }
 
   private pass([from, to]: [number, number], time: number, ms: number) {
-    this.anchor = { tick: from, time, perMs: to >= from ? (to - from) / ms : this.anchor.perMs }
+    this.anchor = { tick: from, time, ms, perMs: to >= from ? (to - from) / ms : this.anchor.perMs }
   }
 
   private followCard({ epoch, ticks, levels, health }: Mark & { health: Player["health"]["value"] }) {

@@ -13,8 +13,7 @@ onmessage = ({ data: path, ports: [worklet] }) => {
   )
   worklet.onmessage = ({ data }) => socket.send(data)
   onmessage = ({ data }) => {
-    if (data.type === "start") worklet.postMessage({ epoch: data.epoch })
-    socket.send(data)
-    if (data.isUrgent) worklet.postMessage({ isUrgent: true })
+    if (data.type === "start" || data.type === "hurry") worklet.postMessage(data)
+    if (data.type !== "hurry") socket.send(data)
   }
 }

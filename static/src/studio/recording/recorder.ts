@@ -42,10 +42,8 @@ export function openRecorder(editor: Editor, player: Player, chosen: Ref<Track |
   }
 
   function play(played: Played, time = performance.now()) {
-    player.playLive(
-      (played.type === "note" && !played.velocity && down.get(played.key)) || (track.value?.id ?? 0),
-      played,
-    )
+    const held = played.type === "note" && !played.velocity && down.get(played.key)
+    player.send({ ...played, track: held || (track.value?.id ?? 0) })
     note(played, time)
   }
 
@@ -101,6 +99,11 @@ export function openRecorder(editor: Editor, player: Player, chosen: Ref<Track |
   watch(
     () => track.value?.id,
     (id) => player.set({ type: "arm", track: id ?? null }),
+    { immediate: true },
+  )
+  watch(
+    () => prefs.keys || prefs.midi,
+    (isOn) => player.hurry(isOn),
     { immediate: true },
   )
   const unwatch = watch(
