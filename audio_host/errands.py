@@ -11,7 +11,7 @@ import msgpack
 import numpy as np
 
 from audio_host import offline
-from audio_host.devices import cards, ports
+from audio_host.devices import cards, ports, trials
 from audio_host.devices.settings import Settings
 from audio_host.errors import SoundError
 from audio_host.library import Library
@@ -30,8 +30,12 @@ def _devices(library: Library, progress: offline.Progress) -> Iterator[Any]:
 
 
 def _tone(library: Library, progress: offline.Progress, settings: Message) -> Iterator[Any]:
-    cards.play_tone(Settings.model_validate(settings))
+    trials.play_tone(Settings.model_validate(settings))
     yield None
+
+
+def _delay(library: Library, progress: offline.Progress, settings: Message) -> Iterator[Any]:
+    yield trials.late_ms(Settings.model_validate(settings))
 
 
 def _scan(library: Library, progress: offline.Progress, folders: list[str]) -> Iterator[Any]:
@@ -51,7 +55,7 @@ def _survey(library: Library, progress: offline.Progress, sheet: Message, **job:
 
 
 ERRANDS: dict[str, Callable[..., Iterator[Any]]] = {
-    e.__name__[1:]: e for e in (_devices, _tone, _scan, _render, _survey)
+    e.__name__[1:]: e for e in (_devices, _tone, _delay, _scan, _render, _survey)
 }
 
 

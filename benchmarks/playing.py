@@ -17,26 +17,33 @@ from tests.hosts import CARD, Ear, finished, paced_card, set_up, wait_for_host
 from tests.servers import Server
 
 KEY_TO_WORKLET = """async () => {
-  const samples = new Float32Array(128), times = []
-  const level = () => (analyser.getFloatTimeDomainData(samples), Math.max(...samples.map(Math.abs)))
-  const wait = (ms) => new Promise((done) => setTimeout(done, ms)), port = new MessageChannel()
-  const soon = () => new Promise((done) => ((port.port1.onmessage = done), port.port2.postMessage(0)))
+  const wait = (ms) => new Promise((done) => setTimeout(done, ms)), times = []
+  const turns = () => new Promise((done) => (tap.port.onmessage = ({ data }) => done(data)))
   const key = (type) => document.body.dispatchEvent(new KeyboardEvent(type, { code: "KeyA", key: "a", bubbles: true }))
-  for (let count = 0; count < 21; count++) {
-    while (level() > 1e-5) await wait(20)
-    await wait(100 + count)
-    const began = performance.now()
+  for (let count = 0; count < 101; count++) {
+    await wait(100 + (count % 23))
+    const began = Date.now()
     key("keydown")
-    while (level() < 1e-4) await soon()
-    times.push(performance.now() - began)
+    times.push((await turns()) - began)
     key("keyup")
+    await turns()
   }
   return times.slice(1)
 }"""
-TAP = """const join = AudioWorkletNode.prototype.connect
+# A second worklet hears the first, and says when sound begins and ends.
+TAP = """const code = `registerProcessor("tap", class extends AudioWorkletProcessor {
+  process([[samples = []]]) {
+    const isLoud = samples.some((sample) => Math.abs(sample) > 1e-4)
+    if (isLoud !== !!this.wasLoud) this.port.postMessage(Date.now())
+    this.wasLoud = isLoud
+    return true
+  }
+})`
+const join = AudioWorkletNode.prototype.connect
 AudioWorkletNode.prototype.connect = function (target) {
-  join.call(this, (window.analyser = new AnalyserNode(this.context, { fftSize: 128 })))
-  this.port.addEventListener('message', ({ data }) => (window.queued = [data.window, this.context.baseLatency]))
+  const { context } = this, module = URL.createObjectURL(new Blob([code], { type: "text/javascript" }))
+  context.audioWorklet.addModule(module).then(() => join.call(this, (window.tap = new AudioWorkletNode(context, "tap"))))
+  this.port.addEventListener("message", ({ data }) => (window.queued = [data.window, context.baseLatency]))
   return join.call(this, target)
 }"""
 
@@ -105,7 +112,7 @@ def key_to_worklet(server: Server) -> None:
     }
     server.edit(id, synth)
     with chromium() as browser:
-        (page := new_page(browser, server)).add_init_script(TAP)
+        (page := new_page(browser, server, bypass_csp=True)).add_init_script(TAP)
         page.goto(f"/studio/{id}")
         wait_for_sound(page)
         page.keyboard.press("B")

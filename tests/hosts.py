@@ -1,5 +1,6 @@
 """A paced sound card that can be recorded, real plugins, and a listener without a browser."""
 
+import io
 import os
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import msgpack
 import numpy as np
 import psutil
 import pytest
+import soundfile
 
 from tests.servers import ATRI, environment, send_json, until
 
@@ -38,6 +40,11 @@ class Card:
 
     def __init__(self, folder, process, variables):
         self.folder, self.process, self.variables = folder, process, variables
+
+    def offer_as_microphone(self):
+        """Browsers do not list a sink's monitor."""
+        for order in ("load-module module-remap-source master=t.monitor source_name=m", "set-default-source m"):
+            subprocess.run(["pactl", *order.split()], env=os.environ | self.variables, check=True, capture_output=True)
 
     @contextmanager
     def recording(self):
@@ -99,6 +106,17 @@ def finished(server, job):
     done = until(lambda: (now := server.get(f"/api/jobs/{job['id']}"))["state"] != "running" and now, 120)
     assert done["state"] == "done", done
     return done
+
+
+def exported(server, id):
+    job = finished(server, server.post(f"/api/projects/{id}/exports", ending="wav", options={"bits": 32}))
+    return soundfile.read(io.BytesIO(server.http.get(f"/api/jobs/{job['id']}/file").content), dtype="float32")[0], job[
+        "report"
+    ]
+
+
+def onset(audio, level=1e-3):
+    return np.flatnonzero(np.abs(audio[:, 0]) > level)[0]
 
 
 def plugin_processes(parent):

@@ -1,6 +1,5 @@
 """A server, a paired host with a paced card, and real plugins, each in its own process."""
 
-import io
 import os
 import shutil
 import subprocess
@@ -10,7 +9,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import soundfile
 from Xlib import display
 from Xlib.protocol import event
 
@@ -20,9 +18,11 @@ from tests.hosts import (
     CARD,
     INSTRUMENTS,
     Ear,
+    exported,
     finished,
     needs_card,
     needs_plugins,
+    onset,
     paced_card,
     paired,
     plugin_processes,
@@ -77,15 +77,8 @@ def revision_of(server, id):
     return next(each["revision"] for each in server.get("/api/projects") if each["id"] == id)
 
 
-def exported(server, id):
-    job = finished(server, server.post(f"/api/projects/{id}/exports", ending="wav", options={"bits": 32}))
-    return soundfile.read(io.BytesIO(server.http.get(f"/api/jobs/{job['id']}/file").content), dtype="float32")[0], job[
-        "report"
-    ]
-
-
-def from_onset(audio, level=1e-3):
-    return audio[np.flatnonzero(np.abs(audio[:, 0]) > level)[0] :]
+def from_onset(audio):
+    return audio[onset(audio) :]
 
 
 def share_played(played, wanted, tolerance):
@@ -190,17 +183,23 @@ def test_a_frozen_track_sounds_the_same_and_refuses_edits(rig):
 
 
 def test_the_cards_input_is_recorded_in_place_though_the_listener_leaves(rig):
-    server, id = rig.server, song(rig.server, None, "2: C4 r r r", {"op": "add_track", "kind": "audio"})
-    set_up(server, rig.id, output=CARD, input=CARD, buffer=1024)
-    wanted = exported(server, id)[0]
-    with server.socket(f"/ws/projects/{id}/audio") as socket:
-        ticket, revision = server.post(f"/api/projects/{id}/takes", track=2, start=2 * QUARTER), revision_of(server, id)
-        (ear := Ear(socket, rig.id, card=True)).start(2 * QUARTER, take=ticket)
-        ear.play_to(6 * QUARTER)
-    until(lambda: revision_of(server, id) > revision)
-    server.edit(id, {"op": "update_track", "track_id": 1, "mute": True})
-    late = len(wanted) - len(from_onset(wanted)), len(take := exported(server, id)[0]) - len(from_onset(take))
-    assert abs(late[1] - late[0]) < 0.1 * 48_000  # PulseAudio states its delay only roughly
+    server, card = rig.server, {"output": CARD, "input": CARD, "buffer": 1024}
+
+    def frames_late():
+        id = song(server, None, "2: C4 r r r", {"op": "add_track", "kind": "audio"})
+        set_up(server, rig.id, late_ms=server.post(f"/api/hosts/{rig.id}/delay", **card), **card)
+        wanted = exported(server, id)[0]
+        with server.socket(f"/ws/projects/{id}/audio") as socket:
+            ticket = server.post(f"/api/projects/{id}/takes", track=2, start=3 * QUARTER)
+            revision = revision_of(server, id)
+            (ear := Ear(socket, rig.id, card=True)).start(3 * QUARTER, take=ticket)
+            ear.play_to(5 * QUARTER)
+        until(lambda: revision_of(server, id) > revision)
+        server.edit(id, {"op": "update_track", "track_id": 1, "mute": True})
+        return onset(exported(server, id)[0]) - onset(wanted)
+
+    with rig.card.recording():  # an idle null sink answers up to two seconds late
+        assert any(abs(frames_late()) < 48 for _ in range(4))  # a busy one begins a buffer or two apart at times
 
 
 @pytest.mark.skipif(not shutil.which("jackd"), reason="needs jackd, to stand in for a MIDI port")

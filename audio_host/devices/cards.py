@@ -1,17 +1,13 @@
 """Sound cards, through PortAudio."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-
 from audio_host.devices.ring import Ring, callback
 from audio_host.devices.settings import Settings
 from audio_host.errors import SoundError
-from audio_host.jit import QUANTUM
 from audio_host.memory import address
 
 FORMATS = {"f32": ("float32", 4), "i16": ("int16", 2), "i24": ("int24", 3)}
@@ -91,14 +87,3 @@ class Card:
             self.stream.abort()
             self.stream.close()
             _open.discard(self)
-
-
-def play_tone(settings: Settings) -> None:
-    """440 Hz at -18 dB, for a second."""
-    ring, frames = Ring(settings.rate, settings.buffer), settings.rate // QUANTUM * QUANTUM
-    at = np.arange(frames)
-    tone = np.sin(at * 2 * np.pi * 440 / settings.rate) * np.minimum(1, np.minimum(at, frames - at) / 480) / 8
-    ring.taps[0, : frames // QUANTUM], ring.pace["written"] = tone.reshape(-1, 1, QUANTUM), frames // QUANTUM
-    card = Card(settings, ring)
-    time.sleep(1.3)
-    card.close()

@@ -1,4 +1,4 @@
-import io
+import os
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from apps.music.records import Clip, Device, Track
 from apps.music.time import QUARTER
 from tests.audio.sound import pitch, tone
 from tests.browser.chromium import CHROMIUM, QUIET, Studio, new_page, record, wait_for_sound
-from tests.hosts import INSTRUMENTS, finished, needs_plugins, set_up
+from tests.hosts import INSTRUMENTS, exported, needs_card, needs_plugins, onset, paced_card, set_up
 from tests.servers import until
 
 KEYBOARD = """
@@ -102,9 +102,41 @@ def test_a_microphones_take_survives_a_closed_tab(server, browser, tmp_path):
         studio = Studio(new_page(own, server), server, id)
         (clip,) = until(lambda: studio.song().all(Clip))
     assert clip.start == 0 and 1.5 < clip.audio.seconds < 3.5  # without the count-in
-    job = finished(server, server.post(f"/api/projects/{id}/exports", ending="wav"))
-    audio = soundfile.read(io.BytesIO(server.http.get(f"/api/jobs/{job['id']}/file").content))[0]
+    audio = exported(server, id)[0]
     assert pitch(audio[4800:48_000]) == pytest.approx(69, abs=0.1) and np.allclose(audio[:, 0], audio[:, 1], atol=1e-5)
+
+
+@needs_card
+def test_a_take_of_the_loudspeakers_lands_in_place_once_the_delay_is_measured(server, browser):
+    id = server.post("/api/projects", title="Loopback")["id"]
+    note = {"op": "write_score", "track_id": 1, "score": "1: r r C4 r"}
+    server.edit(id, {"op": "add_track"}, note, {"op": "add_track", "kind": "audio"})
+    wanted = exported(server, id)[0]
+    options = {"executable_path": CHROMIUM, "ignore_default_args": ["--mute-audio"]}
+    with (
+        paced_card() as card,
+        card.recording(),
+        browser.browser_type.launch(
+            args=[*QUIET, "--use-fake-ui-for-media-stream"], env=os.environ | card.variables, **options
+        ) as own,
+    ):
+        card.offer_as_microphone()
+        page = (studio := Studio(new_page(own, server), server, id)).page
+        wait_for_sound(page)
+        page.get_by_role("button", name="Arm").last.click()
+        studio.click("Input and output")
+        studio.choose("Sound and recording")
+        page.get_by_label("Count-in").select_option("None")
+        studio.click("Measure the delay")
+        expect(page.get_by_label("Extra input delay")).not_to_have_value("0")
+        page.screenshot(path="/tmp/p.png")
+        studio.click("Save")
+        studio.press("R")
+        reach(page, "2.1")
+        studio.press("R")
+        until(lambda: any(clip.audio for clip in studio.song().all(Clip)))
+    server.edit(id, {"op": "update_track", "track_id": 1, "mute": True})
+    assert onset(exported(server, id)[0]) == pytest.approx(onset(wanted), abs=0.025 * 48_000)
 
 
 @needs_plugins

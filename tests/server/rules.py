@@ -36,7 +36,7 @@ ROUTES = {
         DELETE /memory/documents/{id} | DELETE /memory/facts/{id} | POST /memory/facts/{id}/keep
         GET DELETE /sessions/{id} | POST /sessions/{id}/stop
         PUT DELETE /hosts/{id} | GET /hosts/{id}/devices | GET /hosts/{id}/plugins | POST /hosts/{id}/scan
-        POST /hosts/{id}/tone | POST /hosts/{id}/trusted
+        POST /hosts/{id}/tone | POST /hosts/{id}/delay | POST /hosts/{id}/trusted
         POST /library/mixes | GET /jobs/{id} | POST /jobs/{id}/cancel | GET /jobs/{id}/file
         PUT DELETE /library/playlists/{id} | POST /library/playlists/{id}/move | POST /library/playlists/{id}/songs
         PUT DELETE /mcp/servers/{id} | POST /mcp/servers/{id}/sign-in | POST /mcp/servers/{id}/sign-out

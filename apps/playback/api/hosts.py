@@ -132,6 +132,12 @@ def play_tone(request: Request, id: int, body: Settings) -> None:
     errands.result(_own(request, id), "tone", settings=body.model_dump())
 
 
+@router.post("/hosts/{int:id}/delay", response=float)
+def measure_delay(request: Request, id: int, body: Settings) -> Any:
+    """Plays a sweep, which the input must hear. The answer is the right `late_ms`."""
+    return errands.result(_own(request, id), "delay", settings=body.model_dump())
+
+
 @router.post("/hosts/{int:id}/scan", response=JobOut)
 def scan_plugins(request: Request, id: int) -> Job:
     return jobs.start(request.auth, "apps.playback.errands.scan", "scans", host=_own(request, id).id)

@@ -17,11 +17,11 @@ function setUp() {
   return { queue, credits, push, play }
 }
 
-test("what is played is credited by quarters, and a gap widens the window", () => {
+test("what is played is credited in steps, and a gap widens the window", () => {
   const { queue, credits, push, play } = setUp()
   for (const level of [1, 2, 3]) push(level, 1024)
   expect([...new Set(play(4096))]).toEqual([1, 2, 3, 0])
-  expect([credits, queue.window]).toEqual([[768, 768, 768, 1536], 3840])
+  expect([credits, queue.window]).toEqual([[640, 640, 640, 640, 1152], 3712])
 })
 
 test("the end of a sound is no gap", () => {
@@ -45,8 +45,8 @@ test("playing live shortens the queue by withholding credit", () => {
   const { queue, credits, push, play } = setUp()
   push(1, FIRST_WINDOW)
   queue.hurry(true)
-  play(2560)
-  expect([credits, queue.window]).toEqual([[384, 384], 1280])
+  play(2176)
+  expect([credits, queue.window]).toEqual([[128, 128], 1152])
 })
 
 test.each([0, 20, 120])("over a line of %i ms the gaps grow rare, and no frame is lost", (ms) => {
@@ -64,5 +64,5 @@ test.each([0, 20, 120])("over a line of %i ms the gaps grow rare, and no frame i
   }
   expect(given - heard).toBeLessThanOrEqual(queue.window)
   expect(lateGaps).toBe(0)
-  expect(queue.window).toBeLessThan(1281 + 2 * ms * 48)
+  expect(queue.window).toBeLessThan(1153 + 2 * ms * 48)
 })

@@ -18,7 +18,7 @@ export interface Levels {
 
 // All in frames.
 export const FIRST_WINDOW = 3072
-const LIVE_WINDOW = 1280
+const LIVE_WINDOW = 1152
 const WIDEST_WINDOW = 24576
 const CALM = 4 * RATE // without a gap, after which the window loses half of what it had to spare
 const FADE = 256
@@ -26,8 +26,8 @@ const FADE = 256
 const onGrid = (frames: number) => 128 * Math.ceil(frames / 128)
 
 /**
- * The sound that waits to be heard. It asks for more whenever a quarter of its window is used up.
- * A gap widens the window, and calm narrows it again.
+ * The sound that waits to be heard. A gap widens its window, and calm narrows it again.
+ * The wider the window, the larger the steps in which it asks for more.
  */
 export class BlockQueue {
   epoch = 0
@@ -86,11 +86,15 @@ export class BlockQueue {
       .forEach((sample, index) => ((index & 1 ? right : left)[index >> 1] += sample))
   }
 
+  private get step() {
+    return onGrid(Math.max(128, (this.window - LIVE_WINDOW) / 3))
+  }
+
   private advance() {
     const { last } = this.blocks.shift()!
     this.at = 0
     this.isFlowing = this.blocks.length > 0
-    if (!this.isFlowing && !last) this.resize(Math.min(onGrid(this.window * 1.25), WIDEST_WINDOW))
+    if (!this.isFlowing && !last) this.resize(Math.min(this.window + this.step, WIDEST_WINDOW))
   }
 
   private settle(played: number) {
@@ -98,7 +102,7 @@ export class BlockQueue {
     this.waiting -= played
     if (this.isFlowing) this.spare = Math.min(this.spare, this.waiting)
     if ((this.calm += played) > CALM) this.resize(Math.max(onGrid(this.window - this.spare / 2), this.narrowest))
-    if (this.owed >= (this.isFlowing ? this.window / 4 : 1)) {
+    if (this.owed >= (this.isFlowing ? this.step : 1)) {
       this.credit(this.owed)
       this.owed = 0
     }

@@ -4,9 +4,10 @@ import { api, data } from "@/api/client"
 import { loading } from "@/api/loading"
 import { addWords, t } from "@/i18n"
 import FieldForm from "@/ui/FieldForm.vue"
-import type { Field } from "@/ui/fields"
+import type { Field, Values } from "@/ui/fields"
 import ModalDialog from "@/ui/ModalDialog.vue"
 import PageLink from "@/ui/PageLink.vue"
+import { toast } from "@/ui/toasts"
 import { useStudio } from "../studio"
 
 const emit = defineEmits<{ close: [] }>()
@@ -41,6 +42,13 @@ const fields = computed<Field[]>(() => [
   { name: "sides", choices: ["left", "right", "both"].map((sides) => [sides, t(`sound.${sides}`)]) },
   { name: "lateMs", type: "number" },
 ])
+
+async function measure(form: Values) {
+  const { measureDelay } = await import("@/audio/microphone")
+  const lateMs = await measureDelay(player.context, `${form.microphone}`)
+  if (lateMs === undefined) toast(new Error(t("sound.unheard")))
+  else form.lateMs = lateMs
+}
 
 async function save({ output: chosen, ...prefs }: typeof values) {
   const [host, card] = chosen.split(" ")
@@ -80,8 +88,13 @@ addWords("sound", {
   both: ["Both, stereo", "两路，立体声"],
   lateMs: ["Extra input delay in ms", "额外输入延迟（毫秒）"],
   lateMsHint: [
-    "The delay that the browser states is made up for. Raise this if takes still land late.",
-    "浏览器报告的延迟已自动补偿。若录音仍偏晚，请调大。",
+    "Browsers state their delay only roughly. To measure it, let the microphone hear the loudspeakers.",
+    "浏览器报告的延迟并不精确。测量时请让麦克风能听到扬声器。",
+  ],
+  measure: ["Measure the delay", "测量延迟"],
+  unheard: [
+    "The microphone did not hear the sweep. Turn up the loudspeakers.",
+    "麦克风没有听到扫频音，请调大扬声器音量。",
   ],
   hosts: ["Sound cards and plugins", "声卡与插件"],
 })
@@ -91,7 +104,10 @@ addWords("sound", {
   <ModalDialog :title="t('record.settings')" @close="emit('close')">
     <p v-if="health" role="status">{{ t("sound.health", { ...health, load: Math.round(health.load * 100) }) }}</p>
     <FieldForm v-if="hosts" section="sound" :fields="fields" :values="values" :save="save">
-      <PageLink to="/settings/hosts">{{ t("sound.hosts") }}</PageLink>
+      <template #default="{ form }">
+        <button type="button" class="filled" @click="measure(form)">{{ t("sound.measure") }}</button>
+        <PageLink to="/settings/hosts">{{ t("sound.hosts") }}</PageLink>
+      </template>
     </FieldForm>
   </ModalDialog>
 </template>
