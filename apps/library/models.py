@@ -138,7 +138,8 @@ class Play(models.Model):
 
 
 class Reference(models.Model):
-    """What a project's mix is compared with. Only the measurements are kept, so the song may come and go."""
+    """What a project's mix is compared with. The measurements are kept, so the song may come and go."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    song = models.ForeignKey(Song, models.SET_NULL, null=True, related_name="+")
     measured = models.JSONField()

@@ -18,6 +18,7 @@ from apps.library.files.listing import Listing, list_directory, stem
 from apps.library.files.pool import read_all
 from apps.library.files.reading import Found, Wanted, cause_of, shown
 from apps.library.files.words import digest, read_text
+from apps.library.folders import private_folders
 from apps.library.models import PRESENT, Folder, Problem, Song
 
 BATCH = 500  # files to a transaction
@@ -68,7 +69,8 @@ class Scan:
     def survey(self) -> tuple[list[tuple[int, int, str]], list[int], int]:
         """The directories that have changed, those that have gone, and how many files the former hold."""
         changed, files, gone = [], 0, set(self.stamps)
-        visited: set[tuple[int, int]] = set()
+        others = (each.stat() for each in private_folders() if each.exists() and str(each) != self.folder.path)
+        visited = {(status.st_dev, status.st_ino) for status in others}
         links: list[tuple[str, int]] = []
         waiting = [(self.folder.path, 0)]
         empty: dict[int, tuple[int, str, int]] = {}  # these count only once music turns up below them

@@ -11,7 +11,19 @@ from apps.accounts.models import User
 from apps.core import live
 from apps.library.files.reading import COLUMNS, Found, shown
 from apps.library.files.words import searchable
-from apps.library.models import PRESENT, Album, Artist, Credit, Directory, Entry, Favourite, Folder, Play, Song
+from apps.library.models import (
+    PRESENT,
+    Album,
+    Artist,
+    Credit,
+    Directory,
+    Entry,
+    Favourite,
+    Folder,
+    Play,
+    Reference,
+    Song,
+)
 
 CHUNK = 500
 
@@ -82,14 +94,14 @@ def tidy() -> None:
 
 
 def _follow_moves() -> None:
-    """A missing song that is found elsewhere hands over its place in playlists, favourites and history."""
+    """A missing song that is found elsewhere hands over its place in playlists, favourites, history and projects."""
     missing, present = Song.objects.exclude(PRESENT), Song.objects.filter(PRESENT)
     twins = present.filter(fingerprint__in=missing.values("fingerprint"))
     heirs = dict(twins.values_list("fingerprint").annotate(Max("id")))
     moved = {id: heirs[mark] for id, mark in missing.values_list("id", "fingerprint") if mark in heirs}
     for ids in chunks(list(moved)):
         with transaction.atomic():
-            for model in (Entry, Play):
+            for model in (Entry, Play, Reference):
                 for id in set(model.objects.filter(song__in=ids).values_list("song", flat=True)):
                     model.objects.filter(song=id).update(song=moved[id])
             liked = Favourite.objects.filter(song__in=ids).order_by("id")

@@ -1,21 +1,17 @@
-"""Where the library meets a project: a song as its reference or as a clip, and its mix as a song."""
+"""Where the library meets a project: a song as its reference or as a clip."""
 
 import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from django.conf import settings
+from pydantic import Field
 
 from apps.accounts import quotas
 from apps.accounts.models import User
 from apps.core.errors import RefusedError
-from apps.core.files import file_name, replacing
-from apps.core.models import Job
-from apps.library import folders
-from apps.library.files.tags import READERS
+from apps.core.files import file_name
 from apps.library.models import Reference, Song
-from apps.library.scanning import Scan
 from apps.music import records
 from apps.music import song as music
 from apps.music.edits.base import Edit
@@ -27,6 +23,10 @@ from apps.projects import assets
 from apps.projects.models import Project
 
 AS_THEY_ARE = ("MP3", "FLAC", "WAV", "AIFF", "Ogg", "Opus", "AAC", "ALAC")
+
+
+class MeasuredSong(Measured):
+    song: int | None = Field(description="Null once the library has forgotten it")
 
 
 class AddSound(Edit):
@@ -57,7 +57,7 @@ def as_clip(song: Song, project: Project, start: int = 0) -> AddSound:
     return AddSound(name=song.title[:100], audio=audio, start=start)
 
 
-def set_reference(song: Song, project: Project, user: User) -> Measured:
+def set_reference(song: Song, project: Project, user: User) -> MeasuredSong:
     """It is measured as a project that holds nothing else, so by the very same means as the mix."""
     from apps.library.streaming import Stream
     from apps.playback import listening  # numba is slow to import
@@ -72,29 +72,10 @@ def set_reference(song: Song, project: Project, user: User) -> Measured:
         measured = listening.measure(alone, song.label)
     if measured.levels.lufs is None:
         raise RefusedError(f"{song.title} is too short or too quiet to measure.")
-    Reference.objects.update_or_create(project=project, defaults={"measured": measured.model_dump()})
-    return measured
+    Reference.objects.update_or_create(project=project, defaults={"measured": measured.model_dump(), "song": song})
+    return MeasuredSong(**dict(measured), song=song.id)
 
 
-def reference_of(project: Project) -> Measured | None:
+def reference_of(project: Project) -> MeasuredSong | None:
     found = Reference.objects.filter(project=project).first()
-    return Measured.model_validate(found.measured) if found else None
-
-
-def bytes_of_mixes(user: User) -> int:
-    """A mix's name ends in the ids of its maker and of its export."""
-    mixes = (settings.DATA_DIR / "Mixes").glob("[!.]*")
-    return sum(path.stat().st_size for path in mixes if path.stem.rpartition("(")[2].startswith(f"{user.id}-"))
-
-
-def keep_mix(job: Job) -> str:
-    """Copies an export into the library's own folder, and gives its name there."""
-    name = Path(job.file_name)
-    if not job.file or name.suffix[1:] not in READERS:
-        raise RefusedError("Only an export that is one sound file can go to the library.")
-    quotas.check_storage(job.user, job.size)
-    path = settings.DATA_DIR / "Mixes" / f"{name.stem} ({job.user_id}-{job.id}){name.suffix}"
-    with replacing(path) as place, place.open("wb") as copy, job.file.open("rb") as file:
-        shutil.copyfileobj(file, copy)
-    Scan(folders.add(str(path.parent))).run()
-    return path.name
+    return MeasuredSong.model_validate(found.measured | {"song": found.song_id}) if found else None

@@ -8,7 +8,7 @@ from apps.core.errors import MissingError, RefusedError
 from apps.core.registry import GROUPS, tool
 from apps.core.text import Line
 from apps.core.tooling import Access, Call, Json
-from apps.library import browsing, studio
+from apps.library import browsing, mixes, studio
 from apps.library.models import PRESENT, Song
 from apps.playback.reports import REFERENCE
 from apps.projects.tools.session import Place, commit, current, read
@@ -106,4 +106,4 @@ def use_song(call: Call, query: Query, role: Literal["reference", "clip"], start
 
 
 REFERENCE.append(studio.reference_of)
-quotas.MEASURES.append(studio.bytes_of_mixes)
+quotas.MEASURES.append(mixes.stored_bytes)

@@ -46,7 +46,7 @@ ROUTES = {
         PUT DELETE /settings/rules/{id} | PUT DELETE /settings/schedules/{id}
         GET PUT PATCH DELETE /skills/{kind}/{name}
     """,
-    "private or owner": "DELETE /channels/senders/{id}",
+    "private or owner": "DELETE /channels/senders/{id} | DELETE /library/mixes/{id}",
     # Whoever has the project.
     "viewer": """
         GET /projects/{id} | GET /projects/{id}/assets/{hash}/peaks | GET /projects/{id}/candidates

@@ -6,10 +6,13 @@ import os
 import random
 import shutil
 import struct
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
+from django.utils import timezone
+from django.utils.module_loading import import_string
 from mutagen.id3 import ID3, TIT2, TPE1, USLT
 from PIL import Image
 
@@ -17,7 +20,7 @@ from apps.accounts.models import User
 from apps.core import jobs
 from apps.core.errors import RefusedError
 from apps.core.models import Job
-from apps.library import folders, scanning, studio
+from apps.library import folders, mixes, scanning, storing
 from apps.library.files import pool, words
 from apps.library.models import Album, Artist, Problem, Song
 from apps.projects import store
@@ -385,4 +388,51 @@ def test_a_song_is_a_reference_or_a_clip_and_a_mix_becomes_a_song(music, use, pr
     assert (done := Job.objects.get(id=job)).state == "done", done.report
     assert [post(page, "/mixes", job=job).status_code for _ in range(2)] == [200, 200]
     assert titles(page, search="me") == [project.title]
-    assert [studio.bytes_of_mixes(each) for each in (project.owner, viewer)] == [done.size, 0]
+    assert [mixes.stored_bytes(each) for each in (project.owner, viewer)] == [done.size, 0]
+    [mix], [tone] = songs(page, search="me"), songs(page, search="tone")
+    assert (mix["is_removable"], tone["is_removable"]) == (True, False)
+    assert page.delete(f"{API}/mixes/{tone['id']}").status_code == 404
+    page.force_login(viewer)
+    assert page.delete(f"{API}/mixes/{mix['id']}").status_code == 404
+    page.force_login(project.owner)
+    assert page.delete(f"{API}/mixes/{mix['id']}").status_code == 204
+    assert (titles(page), mixes.stored_bytes(project.owner), Artist.objects.count()) == (["Tone"], 0, 0)
+
+
+def test_a_reference_follows_its_song_and_outlasts_it(music, page, project):
+    file, path = flac(music / "a.flac", sweep(1), title="Model"), f"{API}/projects/{project.id}/reference"
+    scan(music)
+    page.put(path, {"song": Song.objects.get().id}, "application/json")
+    file = file.rename(music / "b.flac")
+    scan(music)
+    assert page.get(path).json()["song"] == Song.objects.get().id
+    file.unlink()
+    scan(music)
+    storing.forget_missing()
+    assert (page.get(path).json()["song"], page.get(path).json()["levels"]["name"]) == (None, "Model")
+
+
+def test_the_clock_scans_each_folder_that_is_an_hour_old(music, page, settings):
+    def tick():
+        import_string(settings.CELERY_BEAT_SCHEDULE["library"]["task"])()
+        for job in Job.objects.filter(state="running"):
+            jobs.run(job.id)
+        return titles(page)
+
+    flac(music / "One.flac")
+    folders.add(str(music))
+    assert tick() == ["One"]
+    flac(music / "Two.flac")
+    assert tick() == ["One"]
+    Job.objects.update(touched=timezone.now() - timedelta(hours=1))
+    assert (tick(), Job.objects.count()) == (["One", "Two"], 1)
+
+
+def test_a_folder_around_the_data_shows_nobodys_files_and_swallows_no_folder_that_it_skips(music, page, settings):
+    settings.DATA_DIR, settings.WORKSPACE_ROOT = music / "atri", music / "spaces"
+    for name in ("Public", "atri/files/exports/Export", "spaces/2/Private", "atri/Mixes/2/Mix", ".hidden/Chosen"):
+        flac(music / f"{name}.flac")
+    scan(music / "atri/Mixes")
+    scan(music)
+    scan(f"'{music / '.hidden'}' ")
+    assert titles(page) == ["Chosen", "Mix", "Public"]

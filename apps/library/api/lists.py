@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Count as CountOf
 from django.db.models import F, Max
 from ninja import Router, Schema
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from apps.accounts.auth import Request
 from apps.core import crud, live
@@ -20,7 +20,7 @@ HISTORY = 10_000
 
 
 class PlaylistIn(Schema):
-    name: Annotated[Line, AfterValidator(str.strip)]
+    name: Line
 
 
 class PlaylistOut(Schema):

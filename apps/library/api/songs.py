@@ -10,7 +10,7 @@ from apps.accounts.models import User
 from apps.core import serving
 from apps.core.errors import MissingError
 from apps.core.text import Count, Line
-from apps.library import browsing, extras
+from apps.library import browsing, extras, mixes
 from apps.library.browsing import Key, WhichSongs, present
 from apps.library.files.words import artist_id
 from apps.library.models import Song
@@ -52,6 +52,7 @@ class SongOut(BaseModel):
     has_lyrics: bool
     is_missing: bool
     is_favourite: bool
+    is_removable: bool = Field(description="A mix of the user's own or, for the owner, of anyone's")
     stamp: int
 
 
@@ -82,10 +83,11 @@ class LyricLine(Schema):
 
 def described(user: User, ids: list[int]) -> list[dict[str, Any]]:
     songs, liked = Song.objects.in_bulk(ids), set(user.favourites.filter(song__in=ids).values_list("song", flat=True))
+    own = mixes.removable(user, songs.values())
     return [
         vars(song)
         | {"artists": [{"id": artist_id(name), "name": name} for name in song.artists.splitlines()]}
-        | {"is_hi_res": song.is_hi_res, "is_favourite": song.id in liked}
+        | {"is_hi_res": song.is_hi_res, "is_favourite": song.id in liked, "is_removable": song.id in own}
         for song in filter(None, map(songs.get, ids))
     ]
 

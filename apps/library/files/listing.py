@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from apps.library.files.tags import READERS
@@ -36,7 +37,13 @@ class Listing:
 
 
 def stem(name: str) -> str:
-    return name.rpartition(".")[0].strip().casefold()
+    """As names are compared. macOS stores accents as characters of their own."""
+    return unicodedata.normalize("NFC", name.rpartition(".")[0]).strip().casefold()
+
+
+def is_skipped(name: str) -> bool:
+    """Hidden, or the system's own. An album's name may begin with three dots."""
+    return name in _SYSTEM or (name[0] == "." and name[:3] != "...")
 
 
 def list_directory(path: str) -> Listing:
@@ -44,7 +51,7 @@ def list_directory(path: str) -> Listing:
     kinds = dict.fromkeys(READERS, found.songs) | dict.fromkeys(_IMAGES, found.images) | {"cue": found.cues}
     with os.scandir(path) as entries:
         for entry in entries:
-            if (name := entry.name) in _SYSTEM or (name[0] == "." and name[:3] != "..."):
+            if is_skipped(name := entry.name):
                 continue
             ending = name.rpartition(".")[2].lower()
             try:

@@ -14,7 +14,8 @@ from mutagen.id3 import ID3
 from mutagen.mp4 import MP4Tags
 from mutagen.wave import WAVE
 
-from apps.library.files.words import MOST_BYTES, encoding_of
+from apps.library.files.words import MOST_BYTES
+from apps.music.encodings import encoding_of
 
 Tags = dict[str, list[str]]
 FRONT = 3  # a picture's type

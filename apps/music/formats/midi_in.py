@@ -6,11 +6,11 @@ from collections.abc import Callable
 from itertools import accumulate, groupby
 from typing import Any
 
-import charset_normalizer
 import numpy as np
 
 from apps.music import timeline
 from apps.music.edits.tracks import AddTrack
+from apps.music.encodings import encoding_of
 from apps.music.errors import MusicError
 from apps.music.formats import smf
 from apps.music.formats.midi_channels import DRUM_CHANNEL, NOTE_ON, Channel
@@ -22,7 +22,6 @@ from apps.music.song import Song
 from apps.music.time import MAX_TICK, QUARTER, Meter, Tempo
 
 TEXT, COPYRIGHT, NAME, LYRIC, MARKER, TEMPO, METER, KEY = 1, 2, 3, 5, 6, 0x51, 0x58, 0x59
-ENCODINGS = ["utf_8", "gb18030", "cp932", "cp1252"]
 GS_DRUM_PART = re.compile(rb"\x41.\x42\x12\x40([\x10-\x1f])\x15(.)", re.DOTALL)
 XG_ON = re.compile(rb"\x43.\x4c\x00\x00\x7e\x00", re.DOTALL)
 RESET = re.compile(rb"\x7e.\x09|\x41.\x42\x12\x40\x00\x7f", re.DOTALL)
@@ -61,10 +60,8 @@ def read_midi(data: bytes, title: str) -> tuple[Song, list[str]]:
 
 
 def _decoder(extras: list[Extra]) -> Callable[[bytes], str]:
-    sample = b" ".join(data for *_, kind, data in extras if kind <= MARKER and not data.isascii())
-    guess = charset_normalizer.from_bytes(sample[:65536], cp_isolation=ENCODINGS).best()
-    encoding = guess.encoding if guess else "cp1252"
-    return lambda data: data.decode(encoding, "replace").replace("\0", "")[:200]
+    encoding = encoding_of(b"\n".join(data for *_, kind, data in extras if kind <= MARKER and not data.isascii()))
+    return lambda data: data.decode(encoding, "replace").replace("\0", "").removeprefix("\ufeff")[:200]
 
 
 def _read_head(song: Song, extras: list[Extra], decode: Callable[[bytes], str], dropped: Counter[str]) -> None:
