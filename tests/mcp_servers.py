@@ -28,6 +28,7 @@ def build():
             os._exit(1)
         await anyio.sleep(60 * (params.name == "slow"))
         text = f"{params.name} {params.arguments} {os.environ.get('TUNING')} {os.environ.get('SOME_API_KEY')}"
+        text += "." * (params.arguments or {}).get("dots", 0)
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=params.name == "wrong"
         )
@@ -50,6 +51,8 @@ def build():
 class Guarded:
     """The server over HTTP, behind an authorization server that checks PKCE and client secrets."""
 
+    answers_in_json = False
+
     def __init__(self, url):
         self.url, self.tokens, self.codes, self.grants = url, {"fixed-token"}, {}, []
 
@@ -64,7 +67,7 @@ class Guarded:
         if request.headers.get("Authorization", "").removeprefix("Bearer ") not in self.tokens:
             challenge = f'Bearer resource_metadata="{self.url}/.well-known/oauth-protected-resource/mcp"'
             return await Response(None, 401, {"WWW-Authenticate": challenge})(scope, receive, send)
-        manager = StreamableHTTPSessionManager(build(), stateless=True)
+        manager = StreamableHTTPSessionManager(build(), stateless=True, json_response=self.answers_in_json)
         async with manager.run():
             await manager.handle_request(scope, receive, send)
 

@@ -18,7 +18,7 @@ from PIL import Image
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from apps.connectors import pipeline
+from apps.connectors import wording
 from apps.connectors.onebot import segments
 from apps.connectors.voice import sound
 from tests.model_server import KEY, Say
@@ -248,5 +248,5 @@ def test_splitting_keeps_every_word_within_the_limit(parts):
 
 def test_choices_are_picked_by_number_only_if_they_exist():
     waiting = {"kind": "question", "choices": ["A", "B"], "multiple": True, "message": 1, "call": "c", "agent": 1}
-    picked = [pipeline.response_to(waiting, words, 1).response for words in ("2, 1", "90")]
+    picked = [wording.response_to(waiting, words, 1).response for words in ("2, 1", "90")]
     assert [(each.choices, each.text) for each in picked] == [(["B", "A"], ""), ([], "90")]

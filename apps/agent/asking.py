@@ -33,6 +33,7 @@ class Asker:
     again: Callable[[str], None] = lambda trouble: None
     listener: Listener = lambda part, words: None
     words: list[tuple[str, str]] = field(default_factory=list)
+    attempts: int = ATTEMPTS
 
     def ask(self, request: Request) -> Reply:
         """It may change the request, to leave out what the provider refuses."""
@@ -45,7 +46,7 @@ class Asker:
                     continue
                 pause = settings.RETRY_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1)
                 pause = pause if error.wait is None else error.wait
-                if not error.may_pass or attempt >= ATTEMPTS or pause > LONGEST_WAIT:
+                if not error.may_pass or attempt >= self.attempts or pause > LONGEST_WAIT:
                     raise
                 self.again(f"Trying again in {pause:.0f} s. {error}")
                 until = time.monotonic() + pause

@@ -76,7 +76,7 @@ def use_tools(turn: Turn, message: Message) -> bool:
 def _prepare(turn: Turn, message: Message, index: int) -> Job:
     asked, chat, run = message.calls[index], turn.chat, turn.run
     provenance = {"prompt": (run.parent or run).prompt, "call": asked["id"], "tool": asked["name"], "chat": chat.id}
-    call = Call(chat.owner, message.made_by.split(" ", 2)[2], f"message {message.id}.{index}", run.group)
+    call = Call(chat.owner, message.model_name, f"message {message.id}.{index}", run.group)
     call.state, call.provenance, call.chat, call.answer = deepcopy(chat.state), provenance, chat, asked.get("answer")
     if "began" in asked:
         return Job(asked, call, Answer(UNKNOWN, True))

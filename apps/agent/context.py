@@ -10,6 +10,7 @@ from apps.agent.providers import ProviderError
 from apps.agent.transcript import tokens_in
 from apps.agent.turn import Turn
 from apps.core.errors import RefusedError
+from apps.core.tooling import load_group
 
 # Shares of the room that the window leaves for messages.
 SUMMARISE_AT, COLLAPSE_AT, KEPT, SUMMARY = 0.75, 0.95, 0.25, 0.15
@@ -36,7 +37,7 @@ def shortened(chat: Chat, text: str, window: int) -> str:
         return text
     handle, shown = secrets.token_hex(4), clipped(text, page_of(window) / 2)
     chat.outputs.create(handle=handle, text=text)
-    chat.state["groups"] = list(dict.fromkeys([*chat.state.get("groups", ()), "outputs"]))
+    load_group(chat.state, "outputs")
     rest = f'retrieve_tool_result with handle "{handle}" and offset {len(shown)} gives the rest of {len(text):,} characters'
     return f"{shown}\n(Too long to show: {rest}.)"
 
@@ -54,12 +55,13 @@ def fit(turn: Turn, fixed: int) -> list[Message]:
         raise RefusedError(
             f"The window of {turn.model} is too small for ATRI's tools. Choose Chat mode or another model."
         )
-    if transcript.size(transcript.read()) > SUMMARISE_AT * room:
-        try:
-            summarise(turn, room, KEPT)
-        except ProviderError as error:
-            if error.code in (401, 403):
-                raise
+    if transcript.size(messages := transcript.read()) <= SUMMARISE_AT * room:
+        return messages
+    try:
+        summarise(turn, room, KEPT)
+    except ProviderError as error:
+        if error.code in (401, 403):
+            raise
     if transcript.size(transcript.read()) > COLLAPSE_AT * room:
         old = _old(turn, KEPT * room)
         kept = [clipped(m.text.replace(DROPPED, ""), SUMMARY * room) for m in old if m.role == Message.Role.SUMMARY]

@@ -7,7 +7,7 @@ from django.db.models import Q
 from apps.agent.models import Chat, Decision, Level, Mode, Preferences, Rule
 from apps.core.errors import ForbiddenError
 from apps.core.registry import GUARDS, into
-from apps.core.tooling import Access, Call, Tool, Waiting
+from apps.core.tooling import Access, Call, Json, Tool, Waiting
 
 FREE = {"song", "projects", "chat", "playback"}  # all of which can be undone
 UNASKED = {Level.ASK.value: FREE, Level.AUTO.value: FREE | {"files", "shell"}}
@@ -17,7 +17,7 @@ OF_EVERY_ROLE = ("load_tools", "retrieve_tool_result", "todo")
 
 
 def _covers(entry: str, name: str, subject: str | None) -> bool:
-    """A role's entry is a pattern for tools, and may narrow them, as in `bash(git *)`. None stands for some subject."""
+    """An entry is a pattern for tools, and may narrow them, as in `bash(git *)`. None stands for some subject."""
     tool, _, subjects = entry.removesuffix(")").partition("(")
     return fnmatchcase(name, tool) and (subject is None or fnmatchcase(subject, subjects or "*"))
 
@@ -29,6 +29,11 @@ def is_offered(chat: Chat, name: str, subject: str | None = None) -> bool:
     return any(_covers(each, name, subject) for each in allowed) and not any(
         _covers(each, name, subject or "") for each in (*chat.role["denied"], *OF_PARENTS)
     )
+
+
+def _of_skills(side: str, *states: Json) -> list[str]:
+    """The entries that this turn's skills have "allowed" or "denied"."""
+    return [each for state in states for skill in state.get("skills", {}).values() for each in skill.get(side, ())]
 
 
 def record(call: Call, tool: str, subject: str, verdict: str, by: str) -> None:
@@ -63,6 +68,10 @@ def judge(call: Call, tool: Tool, access: Access) -> None:
             if chat.role
             else "Chat mode has no tools. Call change_mode."
         )
+    denied, allowed = (_of_skills(side, root.state, call.state) for side in ("denied", "allowed"))
+    if any(_covers(each, tool.name, subject) for each in denied for subject in subjects):
+        decide("denied", "rule")
+        raise ForbiddenError(f"A skill that this turn follows forbids this use of {tool.name}.")
     if root.mode == Mode.PLAN and access.touches - {"chat", "web"}:
         decide("denied", "mode")
         raise ForbiddenError("Plan mode only reads. Put your plan to the user with change_mode.")
@@ -76,6 +85,8 @@ def judge(call: Call, tool: Tool, access: Access) -> None:
             "level": level == Level.YOLO or (not is_asked and access.touches <= UNASKED[level]),
             "chat": all([tool.name, subject] in root.approved for subject in _remembered(access)),
             "rule": not is_asked and all(ruled(Rule.Effect.ALLOW, subject) for subject in subjects),
+            "user": not (is_asked or root.unattended)
+            and all(any(_covers(each, tool.name, subject) for each in allowed) for subject in subjects),
         }
         if by := next((by for by, holds in reasons.items() if holds), None):
             return decide("allowed", by)

@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any
 
 import httpx2
+from pydantic_core import to_json
 
 from apps.agent.models import Provider
 from apps.agent.wires import Listener, Reply, Request, StreamError
@@ -78,11 +79,12 @@ def stream(request: Request, listener: Listener, meanwhile: Callable[[], object]
     body, reader = wire.body_of(request) | {"model": request.model.name, "stream": True}, wire.Reader(listener)
     if request.temperature is not None:
         body["temperature"] = request.temperature
+    content = to_json(body)  # several times quicker than the SDKs' encoder, on a long chat
 
     async def read() -> None:
         # As plain objects: building the SDK's models would cost more than all else that we do with a token.
         events = await client.post(
-            wire.PATH, body=body, cast_to=object, stream=True, stream_cls=wire.sdk.AsyncStream[object]
+            wire.PATH, content=content, cast_to=object, stream=True, stream_cls=wire.sdk.AsyncStream[object]
         )
         async with events:
             async for event in events:

@@ -26,7 +26,7 @@ def spans_of(run: Run) -> list[Interval]:
     spans = []
     replies = Message.objects.filter(run__in=[run, *run.children.all()], role=Message.Role.ASSISTANT)
     for message in replies.select_related("chat").defer("opaque"):
-        agent, model = (message.chat.role or {}).get("name", ""), message.made_by.split(" ", 2)[2]
+        agent, model = (message.chat.role or {}).get("name", ""), message.model_name
         spans += [Interval(kind="model", name=model, agent=agent, **message.usage)] if message.usage else []
         spans += [Interval(kind="tool", agent=agent, **call) for call in message.calls if "seconds" in call]
     return sorted(spans, key=lambda span: span.began)

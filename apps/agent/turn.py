@@ -28,6 +28,11 @@ def model_for(user: User, *wanted: int | None) -> Model:
     return next((offered[id] for id in wanted if id in offered), next(iter(offered.values())))
 
 
+def model_of(chat: Chat) -> Model:
+    """The one that answers there."""
+    return model_for(chat.owner, chat.model_id, Preferences.of(chat.owner).model_id)
+
+
 def system_for(chat: Chat, preferences: Preferences) -> str:
     sections = registry.prompt_for(Call(chat.owner, "", "", "", dict(chat.state), chat=chat))
     role = chat.role and f"You work for another agent, which reads only your last message. {chat.role['prompt']}"

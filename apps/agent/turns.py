@@ -53,6 +53,8 @@ def say(chat: Chat, text: str, key: str, state: dict[str, Any], files: list[str]
     if chat.messages.filter(key=key).exists():
         return chat
     call = Call(chat.owner, "", key, "", chat.state | state | {"steering": bool(chat.run)}, chat=chat, text=text)
+    if call.state.get("skills") and not call.state["steering"]:
+        call.state["skills"] = {}  # what they allowed and denied held for their own turn
     before, message, notes = dict(chat.state), Message(chat=chat, role=Message.Role.USER, key=key, text=text), []
     if named := COMMAND.fullmatch(text.strip()):
         if not (command := registry.commands_of(chat.owner).get(named[1].lower())):

@@ -156,7 +156,8 @@ def list_beside(request: Request) -> Json:
         "proposed": [],
     }
     try:
-        proposed = config.parse(Change.of(user, paths.inside(user, ".mcp.json")).old[:100_000])
+        file = paths.inside(user, paths.as_saved(user, ".mcp.json"))
+        proposed = config.parse(Change.of(user, file).old[:100_000])
         return found | {"proposed": [each for each in proposed if each["name"] not in taken]}
     except MissingError:
         return found

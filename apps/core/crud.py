@@ -19,8 +19,10 @@ def find(rows: models.QuerySet[Any], id: int) -> Any:
 
 @transaction.atomic
 def save(row: models.Model, given: Schema) -> models.Model:
+    """Text of one line loses its stray spaces, as in the admin's forms."""
+    lines = {field.name for field in row._meta.fields if isinstance(field, models.CharField)}
     for name, value in given.model_dump().items():
-        setattr(row, name, value)
+        setattr(row, name, value.strip() if name in lines else value)
     try:
         row.clean_fields()  # first, as `clean` may follow an id that leads nowhere
         row.full_clean()

@@ -3,8 +3,8 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import aclosing, suppress
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
@@ -70,8 +70,45 @@ def _certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-def client(trusted: Iterable[str] = (), timeout: float | None = 20, **options: Any) -> httpx2.AsyncClient:
-    """Checks every connection, so a redirect's too. `trusted` holds the addresses that the owner configured."""
-    transport = httpx2.AsyncHTTPTransport(verify=_certificates())
-    transport._pool = httpcore2.AsyncConnectionPool(_certificates(), network_backend=_Checked(trusted))
-    return httpx2.AsyncClient(transport=transport, trust_env=False, timeout=timeout, **options)
+class _Capped(httpx2.AsyncByteStream):
+    """A response's body, unpacked, that ends in a refusal once it is too large."""
+
+    def __init__(self, response: httpx2.Response, host: str, megabytes: int) -> None:
+        self.response, self.host, self.megabytes = response, host, megabytes
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async with aclosing(self.response.aiter_bytes()) as pieces:
+            async for piece in pieces:
+                if (size := size + len(piece)) > self.megabytes * 2**20:
+                    raise RefusedError(f"What {self.host} sent is over {self.megabytes} MB.")
+                yield piece
+
+    async def aclose(self) -> None:
+        await self.response.aclose()
+
+
+class _Transport(httpx2.AsyncHTTPTransport):
+    def __init__(self, trusted: Iterable[str], megabytes: int) -> None:
+        super().__init__(verify=_certificates())
+        self._pool = httpcore2.AsyncConnectionPool(_certificates(), network_backend=_Checked(trusted))
+        self.megabytes = megabytes
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        packed = await super().handle_async_request(request)
+        body = _Capped(packed, request.url.host, self.megabytes)
+        response = httpx2.Response(
+            packed.status_code, headers=packed.headers, stream=body, extensions=packed.extensions
+        )
+        response.headers.pop("Content-Encoding", None)
+        return response
+
+
+def client(
+    trusted: Iterable[str] = (), timeout: float | None = 20, megabytes: int = 10, **options: Any
+) -> httpx2.AsyncClient:
+    """Checks every connection, so a redirect's too, and the size of every response.
+
+    `trusted` holds the addresses that the owner configured.
+    """
+    return httpx2.AsyncClient(transport=_Transport(trusted, megabytes), trust_env=False, timeout=timeout, **options)

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from apps.core.errors import RefusedError
 
 NONCE = 12
+ADDRESS = re.compile(r"https?://[\w.\[\]:-]+(/[!-~]*)?", re.ASCII)
 
 
 def _cipher() -> AESGCM:
@@ -44,7 +45,7 @@ class Keyed(models.Model):
 
     def clean(self) -> None:
         self.url, key = self.url.strip().rstrip("/"), self.api_key.strip()
-        if self.url and not re.fullmatch(r"https?://[\w.\[\]:-]+(/[!-~]*)?", self.url, re.ASCII):
+        if self.url and not ADDRESS.fullmatch(self.url):
             raise ValidationError({"url": "Write an address such as http://localhost:11434/v1, without a password."})
         if not (key.isascii() and key.isprintable()):
             raise ValidationError("A key is one line of plain letters, digits and signs.")

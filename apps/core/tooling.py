@@ -42,6 +42,11 @@ class Call:
             raise RefusedError("The turn was stopped.")
 
 
+def load_group(state: Json, group: str) -> None:
+    """From now on, the chat with this state is shown that group's tools."""
+    state["groups"] = list(dict.fromkeys([*state.get("groups", ()), group]))
+
+
 class Answer(NamedTuple):
     text: str
     is_error: bool = False

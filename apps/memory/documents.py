@@ -3,13 +3,15 @@
 import io
 
 from django.db import transaction
+from django.db.models import Sum
 
 from apps.accounts.models import User
+from apps.accounts.quotas import check_storage
 from apps.core.errors import RefusedError
 from apps.core.text import storable
 from apps.memory import retrieval
 from apps.memory.models import Document, Event, Item, Mind
-from apps.workspace.texts import decoded
+from apps.workspace.texts import decoded, pdf_pages
 
 MOST_BYTES, MOST_CHARACTERS = 20 * 2**20, 2_000_000
 TOO_LONG = "A document is at most 20 MB and 2 million characters."
@@ -24,6 +26,7 @@ def add(user: User, name: str, data: bytes) -> Document:
         raise RefusedError(f"{name} has no text to read. Add plain text, Markdown, or a PDF that is not a scan.")
     if len(text) > MOST_CHARACTERS:
         raise RefusedError(TOO_LONG)
+    check_storage(user, len(text))
     document = Document(user=user, name=storable(name)[:200], characters=len(text))
     items = retrieval.items_of(user, Item.Origin.DOCUMENT, storable(text), document=document)
     with transaction.atomic():
@@ -36,13 +39,14 @@ def add(user: User, name: str, data: bytes) -> Document:
 
 
 def _of_pdf(name: str, data: bytes) -> str:
-    from pypdf import PdfReader
-
     text = ""
-    try:
-        for page in PdfReader(io.BytesIO(data)).pages:
+    with pdf_pages(io.BytesIO(data), name) as pages:
+        for page in pages:
             if len(text := f"{text}\n{page.extract_text()}") > MOST_CHARACTERS:
                 break
-    except Exception:  # a damaged file makes pypdf raise nearly anything
-        raise RefusedError(f"{name} is damaged or has a password.") from None
     return text
+
+
+def stored_bytes(user: User) -> int:
+    """A byte for each character."""
+    return Document.objects.filter(user=user).aggregate(size=Sum("characters", default=0))["size"]

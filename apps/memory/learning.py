@@ -51,11 +51,8 @@ def own_words(text: str) -> str:
 def _ask(user: User, system: str, text: str) -> str:
     """Once: the queue does the trying again."""
 
-    def give_up(trouble: str) -> None:
-        raise RefusedError(trouble.partition(" s. ")[2])
-
     model = model_for(user, Preferences.of(user).model_id)
-    return storable(Asker(user, again=give_up).text(model, system, Message(role=Message.Role.USER, text=text)))
+    return storable(Asker(user, attempts=1).text(model, system, Message(role=Message.Role.USER, text=text)))
 
 
 def extract(user: User, messages: list[Message]) -> None:

@@ -6,13 +6,14 @@ from django.db.models import Q
 from django.utils.timezone import now
 from pydantic import Field
 
+from apps.accounts.quotas import MEASURES
 from apps.agent.models import Message
 from apps.core import crud
 from apps.core.errors import ForbiddenError, MissingError, RefusedError
 from apps.core.registry import END_HOOKS, GROUPS, PROMPT_SECTIONS, TURN_HOOKS, Prompt, command, into, tool
 from apps.core.text import Line
 from apps.core.tooling import Access, Call, Json
-from apps.memory import chores, forgetting, learning, pages, retrieval
+from apps.memory import chores, documents, forgetting, learning, pages, retrieval
 from apps.memory.models import Chore, Event, Fact, Item, Mind
 
 HEADINGS = {
@@ -27,6 +28,7 @@ INTRODUCTION = (
     "like to call you, and what they play and love. Say that they can skip this, and never ask again."
 )
 GROUPS["memory"] = "search earlier chats, notes and the user's documents; forget a fact"
+MEASURES.append(documents.stored_bytes)
 
 
 def _is_private(call: Call) -> bool:

@@ -1,6 +1,7 @@
 """Undo and redo. Each takes one step back or forth, keeps all later work, and is itself a numbered change."""
 
 from collections.abc import Callable
+from textwrap import shorten
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -58,9 +59,20 @@ def _move(project: Project, author: Author, kind: str, step_id: int | None) -> O
             raise _refusal(kind, step, blockers)
         step.undone = is_undo
         song.shifted_from = min((c.shifted_from for c in changes if c.shifted_from is not None), default=None)
-        return f"{'Undid' if is_undo else 'Redid'} {step}.", lambda: step
+        about = _for_agents(step, changes) if author.agent else f"{step}."
+        return f"{'Undid' if is_undo else 'Redid'} {about}", lambda: step
 
     return transact(project, author, kind, work)
+
+
+def _for_agents(step: Step, changes: list[Change]) -> str:
+    """By its prompt, or else its tool, with the tracks and with what its edits had answered."""
+    edits = [change for change in changes if change.kind == Change.Kind.EDIT]
+    origin = edits[0].provenance if edits else {}
+    name = f"{origin['tool']} by {step.agent}" if origin.get("tool") and not origin.get("prompt") else str(step)
+    tracks = f", on tracks {step.track_ids}" if step.track_ids else ""
+    answers = " ".join(change.answer for change in edits if change.answer)
+    return f"{name}{tracks}." + (f" It had answered: {shorten(answers, 300)}" if answers else "")
 
 
 def _candidates(project: Project, author: Author, is_undo: bool, step_id: int | None) -> QuerySet[Step]:

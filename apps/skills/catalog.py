@@ -98,28 +98,26 @@ def _saved(user: User, path: str, name: str, version: tuple[int, ...]) -> Read:
 
 def _candidates(user: User, kind: str) -> Iterator[tuple[str, str]]:
     """Paths under .claude, each with the name that it has unless it gives one."""
-    folder = paths.inside(user, f".claude/{kind}s")
+    folder = paths.inside(user, place := f".claude/{kind}s")
     if kind == SkillKind.SKILL:
         for name, _ in folder.entries():
-            yield from ((f"{name}/{file}", name) for file in ("SKILL.md", "skill.md"))
+            path, is_usual = f"{place}/{name}/SKILL.md", os.path.exists(f"{folder}/{name}/SKILL.md")  # noqa: PTH110
+            yield path if is_usual else paths.as_saved(user, path), name
     else:
-        for path, _ in paths.walk(folder):
-            if path.suffix.lower() == ".md" and path.stem.lower() != "readme":
-                yield path.as_posix()[len(folder.as_posix()) + 1 :], path.stem
+        for found, _ in paths.walk(folder):
+            if found.suffix.lower() == ".md" and found.stem.lower() != "readme":
+                yield place + found.as_posix().removeprefix(folder.as_posix()), found.stem
 
 
 def _in_workspace(user: User, kind: str) -> Iterator[Entry]:
-    root, last = str(paths.root_of(user)), ""
+    root = str(paths.root_of(user))
     with suppress(RefusedError, OSError):
-        for file, name in islice(_candidates(user, kind), 2 * MOST_IN_A_FOLDER):
-            if kind == SkillKind.SKILL and name == last:
-                continue
-            path = f".claude/{kind}s/{file}"
+        for path, name in islice(_candidates(user, kind), MOST_IN_A_FOLDER):
             try:
                 facts = os.stat(f"{root}/{path}")  # noqa: PTH116  (several times quicker)
             except OSError:
                 continue
-            read, last = _saved(user, path, name, (facts.st_ino, facts.st_ctime_ns, facts.st_size)), name
+            read = _saved(user, path, name, (facts.st_ino, facts.st_ctime_ns, facts.st_size))
             yield Entry(kind, "workspace", read.definition.name if read.definition else name, read, path=path)
 
 

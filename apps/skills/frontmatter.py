@@ -8,13 +8,14 @@ from typing import Any
 import yaml
 
 from apps.core.errors import RefusedError
-from apps.workspace.texts import plain
+from apps.workspace.texts import unfenced
 
 LONGEST, LONGEST_HEAD = 200_000, 20_000
 FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-ENTRY = re.compile(r"^([A-Za-z][\w-]*)[ \t]*:", re.MULTILINE)
+ENTRY = re.compile(r"^[^\S\n]?([A-Za-z][\w-]*)[^\S\n]*[:：]", re.MULTILINE)  # also after one stray space
 TOOL = re.compile(r"[\w*.:-]+(?:\([^)]*\))?")
-SPOKEN = ("user", "assistant", "context", "example", "examples")  # in a description's examples, and never fields
+# Lines of a description's examples, which only look like fields.
+SPOKEN = re.compile(r"\s*(user|assistant|examples?|context(?!\W*fork\W*$))\s*[:：]", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def _fields(head: str) -> dict[str, Any]:
     with suppress(yaml.YAMLError, RecursionError):
         if isinstance(whole := _load(head) or {}, dict):
             return whole
-    starts = [each for each in ENTRY.finditer(head) if each[1].lower() not in SPOKEN]
+    starts = [each for each in ENTRY.finditer(head) if not SPOKEN.match(head, each.start())]
     fields = {}
     for start, end in zip(starts, [*(each.start() for each in starts[1:]), None], strict=False):
         text = head[start.end() : end]
@@ -61,7 +62,7 @@ def slug(name: str) -> str:
 
 def parse(source: str, fallback_name: str = "") -> Definition:
     """`fallback_name` is the folder's or the file's."""
-    if len(source := plain(source).removeprefix("\ufeff")) > LONGEST:
+    if len(source := unfenced(source)) > LONGEST:
         raise RefusedError(f"The file is over {LONGEST:,} characters.")
     if not (front := FRONT.match(source[:LONGEST_HEAD])) and source.lstrip().startswith("---"):
         raise RefusedError(f"The front matter has no closing line of --- within {LONGEST_HEAD:,} characters.")
@@ -76,7 +77,7 @@ def parse(source: str, fallback_name: str = "") -> Definition:
         return " ".join((value if isinstance(value, str) else f"[{', '.join(value)}]").split())
 
     def names(key: str) -> list[str] | None:
-        if (value := fields.get(key, "")) in ("", "null", "~"):
+        if (value := fields.get(key, "")) in ("", "null", "Null", "NULL", "~"):
             return None
         if not isinstance(value, str | list) or not all(isinstance(each, str) for each in value):
             raise RefusedError("Write a list of tools as names with commas between them.")
@@ -99,7 +100,7 @@ def parse(source: str, fallback_name: str = "") -> Definition:
         rounds=int(rounds) if rounds else None,
         model="" if words("model").lower() == "inherit" else words("model"),
         hint=words("argumenthint"),
-        for_model=words("disablemodelinvocation").lower() not in ("true", "yes"),
-        for_user=words("userinvocable").lower() not in ("false", "no"),
-        forks=words("context") == "fork",
+        for_model=words("disablemodelinvocation").lower() not in ("true", "yes", "on", "1"),
+        for_user=words("userinvocable").lower() not in ("false", "no", "off", "0"),
+        forks=words("context").lower() == "fork",
     )

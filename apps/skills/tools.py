@@ -28,6 +28,8 @@ OURS = {  # for the tool names of other agents, in lower case
     "websearch": ["web_search"],
     "todowrite": ["todo"],
     "askuserquestion": ["ask_user"],
+    "task": ["delegate"],
+    "agent": ["delegate"],
 }
 
 
@@ -81,14 +83,22 @@ def _opened(user: User, entry: Entry, skill: Definition, arguments: str = "") ->
 
     folder = entry.folder or f".skills/{entry.name}"
     parts = [re.sub(r"\$ARGUMENTS(?:\[(\d{1,3})\])?", argument, skill.body).replace("${CLAUDE_SKILL_DIR}", folder)]
-    if skill.tools:
-        parts.append(f"Beside the music tools, this skill expects to use only: {', '.join(_ours(skill.tools))}.")
+    if skill.denied:
+        parts.append(f"For the rest of this turn, it forbids: {', '.join(_ours(skill.denied))}.")
     if skill.forks:
         parts.append("This skill asks to be carried out by a subagent.")
     if names := entry.file_names(user):
         copies = f"They are in {folder}." if entry.path else f"To run them, unpack_skill copies them to {folder}."
         parts.append(f"Its files, which skill reads with file: {', '.join(names[:100])}. {copies}")
     return "\n\n".join(parts)
+
+
+def _follow(call: Call, skill: Definition, may_allow: bool = False) -> None:
+    """Puts its lists of tools in force until the turn ends."""
+    lists = {"denied": _ours(skill.denied), "allowed": _ours(skill.tools or []) if may_allow else []}
+    if call.chat and any(lists.values()):
+        skills = call.state.get("skills", {})
+        call.state["skills"] = skills | {skill.name: lists} if may_allow else {skill.name: lists} | skills
 
 
 def _find(call: Call, name: str, for_model: bool) -> tuple[Entry, Definition]:
@@ -107,6 +117,7 @@ def skill(call: Call, name: str, file: str = "") -> str:
     """Read craft notes before a larger job: song-form, harmony, bass, drums, orchestration, mixing."""
     entry, found = _find(call, name, for_model=not file)
     if not file:
+        _follow(call, found)
         return _opened(call.user, entry, found)
     if (text := texts.decoded(entry.file(call.user, file))) is None:
         raise RefusedError(f'"{file}" is not text. unpack_skill copies it to the workspace.')
@@ -126,6 +137,7 @@ def unpack_skill(call: Call, name: str) -> str:
 
 def _command(entry: Entry, skill: Definition) -> Callable[[Call, str], str]:
     def command(call: Call, rest: str) -> str:
+        _follow(call, skill, may_allow=entry.origin == "own")  # an agent can write the workspace's
         return Prompt(f"The user has called the skill {skill.name}:\n\n{_opened(call.user, entry, skill, rest)}")
 
     command.__doc__ = f"{skill.description[:120]}{'…' * (len(skill.description) > 120)} {skill.hint}".strip()

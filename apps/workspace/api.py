@@ -144,7 +144,7 @@ def download(request: Request, path: Line = "", save: bool = False) -> HttpRespo
         if kind.startswith(SHOWN) and not save:
             return serving.send(request, found.open("rb"), kind)
         return serving.send(request, found.open("rb"), save_as=found.name)
-    files = {each: facts.st_size for each, facts in paths.walk(found) if stat.S_ISREG(facts.st_mode)}
+    files = {each: facts.st_size for each, facts in paths.walk(found, skipped=()) if stat.S_ISREG(facts.st_mode)}
     if sum(files.values()) > MAX_BYTES:
         raise RefusedError("A folder is at most 1 GB. Download its files one by one.")
     with zipfile.ZipFile(made := tempfile.TemporaryFile(), "w") as archive:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,17 @@ def inside(user: Any, path: str) -> Pinned:
     return found
 
 
+def as_saved(user: Any, path: str) -> str:
+    """The path of a file that is found by its name, such as SKILL.md, in whatever letter case that name has."""
+    folder, slash, name = path.rpartition("/")
+    try:
+        names = os.listdir(inside(user, folder))  # noqa: PTH208
+    except (RefusedError, OSError):
+        return path
+    alike = [each for each in names if each.casefold() == name.casefold()]
+    return path if name in alike or not alike else folder + slash + min(alike)
+
+
 def name_of(user: Any, path: Pinned) -> str:
     return storable(path.relative_to(root_of(user)).as_posix())
 
@@ -55,13 +66,13 @@ def existing(call: Call, path: str) -> Pinned:
     return found
 
 
-def walk(folder: Pinned) -> Iterator[tuple[Pinned, os.stat_result]]:
-    """Everything under a folder, without following links or entering what tools generate."""
+def walk(folder: Pinned, skipped: Container[str] = SKIPPED) -> Iterator[tuple[Pinned, os.stat_result]]:
+    """Everything under a folder, without following links. Unless told otherwise, not what tools generate."""
     for name, facts in folder.entries():
         yield folder / name, facts
-        if stat.S_ISDIR(facts.st_mode) and name not in SKIPPED and len(folder.parts) < DEEPEST:
+        if stat.S_ISDIR(facts.st_mode) and name not in skipped and len(folder.parts) < DEEPEST:
             with suppress(OSError):  # it has gone since, or may not be read
-                yield from walk(folder / name)
+                yield from walk(folder / name, skipped)
 
 
 @contextmanager

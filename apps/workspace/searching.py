@@ -11,6 +11,7 @@ from wcmatch import glob
 
 from apps.core.errors import MissingError, RefusedError
 from apps.core.tooling import Call
+from apps.music.encodings import encoding_of
 from apps.workspace import paths, sandbox
 from apps.workspace.changes import Change
 from apps.workspace.pinned import Pinned
@@ -55,7 +56,7 @@ def grep(call: Call, pattern: str, path: str, names: str, ignores_case: bool, co
     """Lines as path:number:text. One more than `most`, if there are more."""
     if not (start := paths.inside(call.user, path)).exists():
         raise MissingError(f'There is no file or folder "{path}".')
-    if not (program := shutil.which("rg")):
+    if not (pattern.isascii() and (program := shutil.which("rg"))):  # it would miss such letters in an old encoding
         with patterns():
             return list(islice(_by_python(call, pattern, path, names, ignores_case, context), most + 1))
     options = ["--no-config", "--no-ignore", "--hidden", "--crlf", "--no-messages", "--path-separator=/", "-nH"]
@@ -64,10 +65,14 @@ def grep(call: Call, pattern: str, path: str, names: str, ignores_case: bool, co
     command = [program, *options, f"--regexp={pattern}", "--", paths.name_of(call.user, start)]
     process = Process(sandbox.launch(command, paths.root_of(call.user), also=[program]), talks=True)
     with process.limited(call, SECONDS):
-        lines = [line.decode(errors="replace").rstrip().removeprefix("./") for line in islice(process.lines, most + 1)]
+        lines = [_shown(line) for line in islice(process.lines, most + 1)]
     if not lines and (trouble := process.take()):
         raise RefusedError(trouble)
     return lines + [f"(The search was ended after {SECONDS} s.)"] * process.is_late
+
+
+def _shown(line: bytes) -> str:
+    return line.decode(encoding_of(line), "replace").rstrip().removeprefix("./")
 
 
 def _by_python(call: Call, pattern: str, path: str, names: str, ignores_case: bool, context: int) -> Iterator[str]:

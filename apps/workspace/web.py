@@ -12,8 +12,8 @@ from apps.core.errors import RefusedError
 from apps.workspace import texts
 from apps.workspace.models import WebSettings
 
-SECONDS, LARGEST, MOST_REDIRECTS = 30, 10 * 2**20, 5
-HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; ATRI)", "Accept-Encoding": "identity"}
+SECONDS, MOST_REDIRECTS = 30, 5
+HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; ATRI)"}
 
 
 class Result(BaseModel):
@@ -52,13 +52,8 @@ async def _request(method: str, address: str, trusted: list[str], **options: obj
                         raise RefusedError(
                             f"{domain_of(url)} answered {response.status_code} {response.reason_phrase}."
                         )
-                    data = bytearray()
-                    async for piece in response.aiter_bytes():
-                        data += piece
-                        if len(data) > LARGEST:
-                            raise RefusedError(f"That page is over {LARGEST // 2**20} MB.")
                     kind = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-                    return Page(url, kind, response.charset_encoding, bytes(data))
+                    return Page(url, kind, response.charset_encoding, await response.aread())
     except (TimeoutError, httpx2.TimeoutException):
         raise RefusedError(f"{domain_of(address)} took too long to answer.") from None
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:

@@ -9,10 +9,12 @@ from apps.agent import turns
 from apps.agent.models import Chat, Preferences
 from apps.agent.turn import offered, system_for
 from apps.core import registry
+from apps.core.registry import run_tool
 from apps.core.tooling import Call
 from apps.music.records import Automation, Clip, Device, Track
 from apps.music.time import QUARTER
 from apps.projects import assets
+from apps.projects.tools import reading
 from tests.audio.sound import write_bank
 from tests.server.test_tools import latest
 from tests.server.test_writing import do, pitches, score
@@ -263,3 +265,26 @@ def test_listening_finds_a_buried_lead_and_a_kit_says_where_its_congas_are(use, 
     use("midi_write", track_id=2, score="1-2 conga1: xxxx")
     use("track", action="update", track_id=1, name="Melody", gain=-12)
     assert "Melody seems to carry the tune" in use("listen")
+
+
+def test_a_sound_that_is_only_the_nearest_is_said_to_be(use, project):
+    notes = [
+        ("nearest" in use("track", action="add", instrument=each))
+        for each in ("Rhodes", "tenor saxophone", "lap steel guitar")
+    ]
+    assert notes == [False, False, True]
+
+
+def test_a_page_of_score_text_names_the_tracks_that_it_leaves_out(use, project, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_TRACKS", 1)
+    use("track", action="add")
+    assert use("midi_inspect").endswith('// More: selection {"track_ids": [2]}')
+
+
+def test_an_undo_without_a_prompt_names_the_tool_and_what_it_did(user, project):
+    def use(tool, **arguments):
+        call = Call(user, "a client", tool, "", provenance={"tool": tool})
+        return run_tool(call, tool, json.dumps(arguments)).text
+
+    wrote = use("midi_write", track_id=1, score="3: C4")
+    assert use("project", action="undo") == f"Undid midi_write by a client, on tracks [1]. It had answered: {wrote}"

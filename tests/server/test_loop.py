@@ -12,7 +12,9 @@ from django.utils import timezone
 from apps.agent import events, loop, tasks, timeline, turns
 from apps.agent.models import Chat, Model, Preferences, Provider, Run, Schedule
 from apps.agent.transcript import tokens_in
+from apps.connectors import pipeline
 from apps.core import registry
+from apps.core.errors import MissingError
 from apps.core.tooling import Tool
 from tests.model_server import Say
 from tests.server.test_writing import pitches
@@ -274,3 +276,9 @@ def test_a_run_is_exported_over_otlp_without_what_was_said(model, chat, monkeypa
         "invoke_agent atri",
     ]
     assert b"Private" not in model.traces[0]
+
+
+def test_a_first_message_that_is_refused_leaves_no_session(user):
+    with pytest.raises(MissingError):
+        pipeline.deliver(user, pipeline.Incoming(message="/nonsense"))
+    assert not user.chats.exists()

@@ -152,3 +152,12 @@ def test_a_workspaces_file_is_only_a_proposal(page, owner, workspace):
     command = f"python {put(workspace, 'server.py', '')}"
     assert "Move it" in send(page, "post", "/api/mcp/servers", name="a", command=command).json()["detail"]
     assert "not JSON" in send(page, "post", "/api/mcp/parse", text="{").json()["detail"]
+
+
+@pytest.mark.parametrize("in_json", [False, True])
+def test_a_reply_may_be_large_but_not_endless(page, owner, agent, remote, monkeypatch, in_json):
+    monkeypatch.setattr(links, "MEGABYTES", 2)
+    remote.answers_in_json = in_json
+    add(page, url=f"{remote.url}/mcp", api_key="fixed-token")
+    assert re.search("over 2 MB|2000000 byte limit", agent("mcp__book__chords_find", dots=3 * 2**20, fails=True))
+    assert agent("mcp__book__chords_find", dots=3 * 2**19).startswith("chords_find")

@@ -13,7 +13,7 @@ from apps.agent import forks
 from apps.agent.models import Chat, Message, Service
 from apps.core.errors import ForbiddenError
 from apps.memory import chores, documents, pages, retrieval, tools
-from apps.memory.models import Chore, Fact, Item, Mind, Page, Vector
+from apps.memory.models import Chore, Document, Fact, Item, Mind, Page, Vector
 from tests.model_server import Say
 from tests.server.turns import respond, results, say, turn
 from tests.service_server import ServiceServer
@@ -291,3 +291,19 @@ def test_passages_are_bounded_and_lose_nothing(parts):
     found = retrieval.passages(text)
     assert all(0 < len(each) <= retrieval.PASSAGE for each in found)
     assert "".join("".join(found).split()) == "".join(text.split())
+
+
+def test_striking_a_line_of_the_digest_forgets_its_fact(model, user, page, monkeypatch):
+    monkeypatch.setattr(pages, "MOST_LEARNED", 50)
+    for text in ("Plays the banjo on Sundays", "Plays the cello in a quartet"):
+        pages.tell(user, text)
+    model.script.append(Say("- Banjo on Sundays\n- Cello in a quartet"))
+    work(user)
+    assert put(page, kind="profile", text="- Cello in a quartet").status_code == 204
+    assert (found(user, "banjo"), pages.text_of(Page.objects.get())) == ([], "- Plays the cello in a quartet")
+
+
+def test_documents_count_against_a_members_storage(user, page):
+    User.objects.update(storage_mb=1)
+    Document.objects.create(user=user, name="Long", characters=2**20)
+    assert page.post("/api/memory/documents", {"file": SimpleUploadedFile("a.txt", b"More")}).status_code == 413

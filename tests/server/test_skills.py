@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.accounts.models import User
-from apps.agent import subagents
+from apps.agent import subagents, turns
 from apps.core import registry
 from apps.core.errors import RefusedError
 from apps.skills import frontmatter, tools
@@ -21,7 +21,7 @@ from tests.model_server import Say
 from tests.server import reach
 from tests.server.reach import Agent, put, send
 from tests.server.test_workspace import body_of
-from tests.server.turns import results, turn
+from tests.server.turns import WRITE, results, turn
 from tests.shared import DATA, shared_files
 
 agent, owner = reach.agent, reach.owner
@@ -164,3 +164,42 @@ def test_a_workspaces_agent_keeps_to_its_tools_and_turns(model, one_wire, chat, 
     assert offered == {"read", "bash", "terminal", "todo", "load_tools"}
     assert results(chat.agents.get())[:3] == ["hi", "bash is not yours to use like that.", "grep is not yours to use."]
     assert "2 rounds" in results(chat)[0]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_only_an_own_skill_that_the_user_calls_allows_tools_and_only_for_its_turn(
+    model, one_wire, chat, page, workspace
+):
+    source = "---\nname: {}\ndescription: Notes\nallowed-tools: Write(notes/*)\n---\nWrite."
+    send(page, "post", "/api/skills/skill", source=source.format("own"))
+    put(workspace, ".claude/skills/found/SKILL.md", source.format("found"))
+
+    def asks(text, path, *before):
+        model.script[:] = [Say(calls=[*before, ("write", {"path": path, "content": "a"})]), Say("Done.")]
+        status = turn(chat, text).status
+        turns.stop(chat)
+        return status == "asking"
+
+    assert not asks("/own", "notes/a.txt")
+    assert asks("Again", "notes/b.txt")
+    assert asks("/own", "b.txt")
+    assert asks("/found", "notes/b.txt")
+    assert asks("Load it", "notes/b.txt", ("skill", {"name": "own"}))
+    model.script.clear()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_skill_denies_tools_to_its_turn_and_to_that_turns_subagents(model, one_wire, chat, workspace):
+    put(workspace, ".claude/skills/look/SKILL.md", "---\ndescription: Looks\ndisallowed-tools: midi_write\n---\nLook.")
+    delegate = ("delegate", {"tasks": [{"agent": "arranger", "task": "Write"}]})
+    model.script += [
+        Say(calls=[("skill", {"name": "look"}), WRITE, delegate]),
+        Say(calls=[WRITE]),
+        Say("No."),
+        Say("No."),
+    ]
+    turn(chat)
+    assert ("forbids this use" in results(chat)[1], "forbids this use" in results(chat.agents.get())[0]) == (True, True)
+    model.script += [Say(calls=[WRITE]), Say("Done.")]
+    turn(chat)
+    assert results(chat)[-1].startswith("Wrote")

@@ -6,7 +6,7 @@ import soundfile
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.agent.models import Service
-from apps.connectors import pipeline
+from apps.connectors import wording
 from apps.connectors.voice import sound, speech
 from tests.model_server import Say
 from tests.server.turns import settle, turn, waiting
@@ -83,4 +83,4 @@ def test_an_approval_is_answered_aloud(model, one_wire, page, chat, project, wor
     [("Hey, Studios. Stop.", "Stop."), ("So. Hay studio, go", "go"), ("In the studio", None), ("", None)],
 )
 def test_a_wake_word_may_be_spelled_a_little_differently(text, rest):
-    assert pipeline.woken_by_ear(text, "Hey Studio") == rest
+    assert wording.woken_by_ear(text, "Hey Studio") == rest

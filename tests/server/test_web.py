@@ -1,11 +1,11 @@
 """Search and fetch, against sites that these tests start on loopback."""
 
+import gzip
 import json
 
 import pytest
 
-from apps.core import outbound
-from apps.workspace import web
+from apps.core import outbound, registry
 from apps.workspace.models import WebSettings
 from tests.model_server import Say
 from tests.server import reach
@@ -42,7 +42,7 @@ def test_a_private_address_is_refused_also_behind_a_name_or_a_redirect(agent, al
         assert "whole address" in agent("web_fetch", url=url, fails=True)
 
 
-def test_pages_are_read_as_text(agent, allowed, monkeypatch):
+def test_pages_are_read_as_text(agent, allowed):
     html = (
         "<html><script>var hidden</script><body><article><h1>和弦</h1><p>"
         + "这是关于和弦进行的文章。" * 30
@@ -58,8 +58,7 @@ def test_pages_are_read_as_text(agent, allowed, monkeypatch):
     text = agent("web_fetch", url=f"{allowed.url}/b")
     assert ("和弦进行" in text, "hidden" in text, "<p>" in text) == (True, False, False)
     assert "Lead sheet" in agent("web_fetch", url=f"{allowed.url}/c")
-    monkeypatch.setattr(web, "LARGEST", 100)
-    for path, words in {"loop": "too many", "away": "another domain", "none": "404", "c": "is over"}.items():
+    for path, words in {"loop": "too many", "away": "another domain", "none": "404"}.items():
         assert words in agent("web_fetch", url=f"{allowed.url}/{path}", fails=True)
 
 
@@ -101,3 +100,21 @@ def test_a_search_needs_no_key(agent, allowed, monkeypatch):
     found = b'<html><div class="result__body"><h2>Waltz</h2><a href="http://a.test/">In three</a></div></html>'
     allowed.pages["/html"] = (200, {"Content-Type": "text/html"}, found)
     assert "Waltz\nhttp://a.test/\nIn three" in agent("web_search", query="waltz")
+
+
+def test_a_response_counts_as_large_as_it_unpacks(agent, allowed):
+    headers = {"Content-Type": "text/plain", "Content-Encoding": "gzip"}
+    allowed.pages |= {f"/{size}": (200, headers, gzip.compress(b"waltz " * size)) for size in (9, 2**21)}
+    assert "waltz waltz" in agent("web_fetch", url=f"{allowed.url}/9")
+    assert "over 10 MB" in agent("web_fetch", url=f"{allowed.url}/{2**21}", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("tool", "subject"), [(" Web_Fetch ", "WWW.Waltz.invalid "), ("web_*", "https://waltz.invalid/")]
+)
+def test_a_rule_holds_however_it_was_typed(agent, page, tool, subject):
+    """Nothing is connected to."""
+    send(page, "post", "/api/settings/rules", effect="deny", tool=tool, subject=subject)
+    assert "rule denies" in registry.prepare(agent.fresh(), "web_fetch", '{"url": "https://www.waltz.invalid/a"}').text
+    refused = send(page, "post", "/api/settings/rules", effect="deny", tool=tool, subject="waltz.invalid/a")
+    assert "without a path" in refused.json()["detail"]

@@ -1,6 +1,7 @@
 """The file tools and the Files page's routes."""
 
 import io
+import json
 import shutil
 import zipfile
 
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from apps.agent.models import Rule
 from apps.core import registry
 from apps.workspace import texts
+from tests.band import wav
 from tests.model_server import Say
 from tests.server import reach
 from tests.server.reach import put, send
@@ -169,3 +171,25 @@ def test_a_member_who_is_out_of_room_can_only_make_room(agent, page, user, works
     assert "storage" in page.post("/api/files", {"file": SimpleUploadedFile("b", b"x")}).json()["detail"]
     agent("write", path="long.txt", content="short")
     agent("write", path="b", content="x")
+
+
+def test_a_search_finds_text_in_an_old_encoding(agent, workspace):
+    put(workspace, "lyrics.txt", "Verse 今天的天气很好\n".encode("gbk"))
+    assert {agent("grep", pattern=each) for each in ("天气", "Verse")} == {"lyrics.txt:1:Verse 今天的天气很好"}
+
+
+def test_a_downloaded_folder_is_whole(page, workspace):
+    for name in (names := ["song/.git/HEAD", "song/a.txt"]):
+        put(workspace, name, "a")
+    assert zipfile.ZipFile(io.BytesIO(body_of(page.get("/api/files/content")))).namelist() == names
+
+
+def test_an_imported_folder_follows_no_link(agent, workspace, tmp_path):
+    project = {"tracks": [{"clips": [{"type": "audio", "path": "take.wav"}]}]}
+    outside = put(tmp_path, "elsewhere/take.wav", wav())
+    for name, target in (("audio", outside.parent), ("take.wav", outside)):
+        folder = put(workspace, f"{name}-linked/project.json", json.dumps(project)).parent
+        (folder / name).symlink_to(target)
+        assert "take.wav is missing" in agent("project", action="import", path=folder.name)
+    put(folder, "audio/take.wav", wav())
+    assert "missing" not in agent("project", action="import", path=folder.name)

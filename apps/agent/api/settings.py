@@ -12,7 +12,6 @@ from apps.agent import providers
 from apps.agent.asking import Asker
 from apps.agent.models import Decision, Level, Message, Model, Preferences, Provider, Rule, Schedule, Thinking
 from apps.agent.presets import PRESETS
-from apps.agent.providers import ProviderError
 from apps.core import crud
 from apps.core.errors import MissingError, RefusedError
 from apps.core.text import Count, Line, Text
@@ -134,13 +133,8 @@ def fetch_models(request: Request, id: int) -> list[dict[str, object]]:
 def test_model(request: Request, id: int) -> float:
     """Asks for one word, once. Returns the seconds that it took."""
 
-    def give_up(trouble: str) -> None:
-        raise ProviderError(trouble.partition(" s. ")[2])
-
     model, began = crud.find(for_owner(Model)(request.auth), id), time.monotonic()
-    Asker(request.auth, again=give_up).text(
-        model, "Answer in one word.", Message(role=Message.Role.USER, text="Ready?")
-    )
+    Asker(request.auth, attempts=1).text(model, "Answer in one word.", Message(role=Message.Role.USER, text="Ready?"))
     return time.monotonic() - began
 
 

@@ -156,6 +156,11 @@ class Message(models.Model):
         ordering = ["id"]
         indexes = [models.Index(fields=["chat", "revision"])]
 
+    @property
+    def model_name(self) -> str:
+        """Of a reply. It follows the wire and the address in the model's identity."""
+        return self.made_by.split(" ", 2)[2]
+
 
 class Output(models.Model):
     """A tool's answer that was too long for the model's window."""

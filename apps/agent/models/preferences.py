@@ -1,5 +1,6 @@
 """What each user has set for their agent, and the record of what it was allowed."""
 
+import re
 from datetime import datetime
 from fnmatch import fnmatchcase
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -58,9 +59,13 @@ class Rule(models.Model):
     def clean(self) -> None:
         if self.for_everyone and not self.user.is_superuser:
             raise ValidationError("Only the owner makes rules for everyone.")
+        if self.tool.lower().startswith("web"):  # a fetch goes by its bare domain
+            self.subject = re.sub(r"^(https?://)?(www\.)?|/\*?$", "", self.subject.lower())
+            if "/" in self.subject:
+                raise ValidationError({"subject": "Give a domain without a path, such as example.com."})
 
     def covers(self, tool: str, subject: str) -> bool:
-        return fnmatchcase(tool, self.tool) and fnmatchcase(subject, self.subject or "*")
+        return fnmatchcase(tool.lower(), self.tool.lower()) and fnmatchcase(subject, self.subject or "*")
 
 
 class Decision(models.Model):

@@ -3,11 +3,11 @@
 from apps.agent import events, runs, subagents, turns
 from apps.agent.models import Message, Mode, Model, Preferences
 from apps.agent.transcript import Transcript, tokens_before
-from apps.agent.turn import model_for, offered, system_for
+from apps.agent.turn import model_of, offered, system_for
 from apps.core import registry
 from apps.core.errors import MissingError, RefusedError
 from apps.core.registry import Prompt, command
-from apps.core.tooling import Call
+from apps.core.tooling import Call, load_group
 
 
 def _check_idle(call: Call) -> None:
@@ -33,7 +33,7 @@ def model(call: Call, rest: str) -> str:
         if not (found := exact or [each for each in models if rest.lower() in str(each).lower()]):
             raise MissingError(f"The models are: {', '.join(map(str, models))}.")
         call.chat.model_id = found[0].pk
-    chosen = model_for(call.user, call.chat.model_id, Preferences.of(call.user).model_id)
+    chosen = model_of(call.chat)
     return "\n".join(f"{'●' if each.pk == chosen.pk else '○'} {each}" for each in models)
 
 
@@ -53,7 +53,7 @@ def goal(call: Call, rest: str) -> str:
         call.chat.goal = "" if rest else call.chat.goal
         return call.chat.goal or "There is no goal."
     call.chat.goal = rest
-    call.state["groups"] = list(dict.fromkeys([*call.state.get("groups", ()), "goal"]))
+    load_group(call.state, "goal")
     return Prompt("The user has set a goal.")
 
 
@@ -80,7 +80,7 @@ def clear(call: Call, rest: str) -> str:
 def context(call: Call, rest: str) -> str:
     """Show how full the model's window is."""
     chat, preferences = call.chat, Preferences.of(call.user)
-    window, transcript = model_for(call.user, chat.model_id, preferences.model_id).window, Transcript().refresh(chat)
+    window, transcript = model_of(chat).window, Transcript().refresh(chat)
     fixed = tokens_before(system_for(chat, preferences), offered(chat, registry.tools_of(call.user)))
     prompt, said = (round(size * chat.calibration) for size in (fixed, transcript.size(transcript.read())))
     return f"About {prompt + said:,} of {window:,} tokens: {prompt:,} for the prompt and tools, {said:,} for messages."
@@ -89,7 +89,7 @@ def context(call: Call, rest: str) -> str:
 @command
 def cost(call: Call, rest: str) -> str:
     """Show what this chat has used."""
-    provider = model_for(call.user, call.chat.model_id, Preferences.of(call.user).model_id).provider
+    provider = model_of(call.chat).provider
     cap = "" if call.user.is_superuser or provider.monthly_cap is None else f" of {provider.monthly_cap:g}"
     month = f" This month with {provider}: {provider.spent_by(call.user):.4f}{cap}." if provider.pk else ""
     return f"This chat: {call.chat.tokens:,} tokens, costing {call.chat.cost:.4f}.{month}"

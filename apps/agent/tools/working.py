@@ -4,12 +4,12 @@ from pydantic import Field
 
 from apps.agent import context, events
 from apps.agent.models import Mode
-from apps.agent.turn import model_for
+from apps.agent.turn import model_of
 from apps.core import registry
 from apps.core.errors import MissingError, RefusedError
 from apps.core.registry import GROUPS, PROMPT_SECTIONS, into, tool
 from apps.core.text import Count, Line, Text
-from apps.core.tooling import Call, Waiting
+from apps.core.tooling import Call, Waiting, load_group
 
 MOST_TODOS = 50
 
@@ -31,7 +31,7 @@ def load_tools(call: Call, group: str) -> str:
     tools = registry.tools_of(call.user).values()
     if not group or not (names := [each.name for each in tools if each.group == group]):
         raise RefusedError(f"The groups are: {', '.join(sorted({each.group for each in tools} - {''}))}.")
-    call.state["groups"] = list(dict.fromkeys([*call.state.get("groups", []), group]))
+    load_group(call.state, group)
     return f"You now have: {', '.join(names)}."
 
 
@@ -97,7 +97,5 @@ def retrieve_tool_result(call: Call, handle: Line, offset: Count = 0, find: Line
         raise MissingError(f'No answer has the handle "{handle}".')
     if find and (offset := output.text.find(find, offset)) < 0:
         return "It does not have those words."
-    shown = context.clipped(
-        output.text[offset : offset + 40_000], 0.8 * context.page_of(model_for(call.user, call.chat.model_id).window)
-    )
+    shown = context.clipped(output.text[offset : offset + 40_000], 0.8 * context.page_of(model_of(call.chat).window))
     return shown + f"\n(Next: offset {offset + len(shown)}.)" * (offset + len(shown) < len(output.text))

@@ -15,6 +15,7 @@ import httpx2
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
 from mcp.client.oauth import AuthorizationRequiredError
 from mcp.client.streamable_http import streamable_http_client
+from mcp.types import CONNECTION_CLOSED
 
 from apps.connectors.mcp_client import oauth
 from apps.core import background, outbound
@@ -25,6 +26,7 @@ from apps.skills.models import McpServer
 
 T = TypeVar("T")
 CONNECT_SECONDS, REST_SECONDS, IDLE_SECONDS, MOST_PAGES, MOST_LISTED = 15, 20, 600, 100, 1000
+MEGABYTES = 16  # of a reply over HTTP, and of a listing
 FIRST_RUN_SECONDS = 120  # npx and uvx download the server
 _links: dict[int, "Link"] = {}  # used on the background loop only
 
@@ -43,9 +45,11 @@ def cause_of(error: BaseException) -> str:
 
 async def _all(ask: Callable[..., Awaitable[Any]], field: str) -> list[Json]:
     found: list[Json] = []
-    cursors = [None]
+    cursors, size = [None], 0
     while len(cursors) <= MOST_PAGES and len(found) < MOST_LISTED:
         page = await ask(cursor=cursors[-1], cache_mode="bypass")
+        if (size := size + len(page.model_dump_json())) > MEGABYTES * 2**20:
+            raise RefusedError(f"Its list of {field} is over {MEGABYTES} MB.")
         found += [each.model_dump(mode="json", exclude_none=True) for each in getattr(page, field)]
         if not page.next_cursor or page.next_cursor in cursors:
             break
@@ -99,9 +103,13 @@ class Link:
         auth = None if server.auth == McpServer.Auth.BEARER else oauth.auth_for(server)
         if not auth and server.has_key:
             variables["Authorization"] = f"Bearer {server.key()}"
-        http = outbound.client(oauth.trusted_by(server), headers=variables, auth=auth, timeout=None)
+        http = outbound.client(
+            oauth.trusted_by(server), headers=variables, auth=auth, timeout=None, megabytes=MEGABYTES
+        )
         http.event_hooks["response"].append(self._note)
-        return streamable_http_client(server.url, http_client=await stack.enter_async_context(http))
+        return streamable_http_client(
+            server.url, http_client=await stack.enter_async_context(http), max_sse_event_size=MEGABYTES * 10**6
+        )
 
     async def _note(self, response: httpx2.Response) -> None:
         """The library's errors leave the status out."""
@@ -183,6 +191,8 @@ def use(server: McpServer, work: Callable[[Client], Awaitable[T]], meanwhile: Ca
         except TimeoutError:
             raise RefusedError(f"The MCP server {server} gave no answer within {server.seconds:g} s.") from None
         except Exception as error:
+            if isinstance(error, MCPError) and error.code == CONNECTION_CLOSED:
+                await asyncio.wait([link.task], timeout=1)  # which ends with the cause
             raise RefusedError(f"The MCP server {server} failed: {link.problem or cause_of(error)}") from None
         finally:
             link.users, link.used = link.users - 1, time.monotonic()

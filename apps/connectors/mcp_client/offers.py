@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -45,8 +46,9 @@ def _text(call: Call, part: Any) -> str:
     if hasattr(part, "text"):
         return part.text
     if (data := getattr(part, "data", None) or getattr(part, "blob", None)) and "image/" in (part.mime_type or ""):
-        call.images.append(base64.b64decode(data))
-        return "An image follows."
+        with suppress(ValueError):
+            call.images.append(base64.b64decode(data))
+            return "An image follows."
     return (
         f"({part.mime_type or 'Binary data'}, which cannot be shown.)"
         if data
@@ -60,7 +62,9 @@ def _caller(id: int, name: str) -> Callable[..., str]:
         text = "\n".join(_text(call, part) for part in result.content)
         if result.is_error:
             raise RefusedError(text or "The tool failed.")
-        return text or json.dumps(result.structured_content, ensure_ascii=False)
+        if text or result.structured_content is None:
+            return text
+        return json.dumps(result.structured_content, ensure_ascii=False)
 
     return function
 

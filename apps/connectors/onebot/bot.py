@@ -8,7 +8,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-from apps.connectors import pipeline
+from apps.connectors import pipeline, wording
 from apps.connectors.models import Adapter, Sender, Thread
 from apps.connectors.onebot import inbound, outbound, segments, senders
 from apps.connectors.onebot.actions import Actions
@@ -90,7 +90,7 @@ class Bot:
             user = senders.link(adapter, event, code[1])
             return f"You are linked to {user.username}. Ask for a song, or write /help." if user else None
         if event.group and not event.mentions_bot:
-            if (rest := pipeline.woken(words, re.split("[,，、\n]", adapter.wake_words))) is None:
+            if (rest := wording.woken(words, re.split("[,，、\n]", adapter.wake_words))) is None:
                 return None
             words = rest
         return (sender, words) if (sender := senders.sender_of(adapter, event)) else None
@@ -113,6 +113,8 @@ class Bot:
                     return
                 if not (delivery := await in_thread(outbound.next_for)(thread)):
                     return
+                if delivery.is_preview:
+                    delivery = await outbound.preview_for(thread, delivery)
                 for message in _messages(thread, delivery):
                     try:
                         await self.actions.post(thread.sender.number, thread.group, *message)

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from apps.accounts.models import User
 from apps.agent import images, turns
 from apps.agent.models import Service
-from apps.connectors import pipeline
+from apps.connectors import pipeline, wording
 from apps.connectors.models import Sender, Thread
 from apps.connectors.onebot.actions import Actions
 from apps.connectors.onebot.segments import MessageEvent, Said, Segment, words_of
@@ -27,7 +27,7 @@ from apps.core.live import in_thread
 from apps.workspace import paths
 
 MOST_MEDIA, MOST_INLINE, LONGEST_QUOTE = 10, 700_000, 2000
-MOST_BYTES, DOWNLOAD_SECONDS = 100 * 2**20, 120
+MEGABYTES, DOWNLOAD_SECONDS = 100, 120
 
 
 async def normalise(actions: Actions, sender: Sender, event: MessageEvent, words: str) -> Incoming:
@@ -46,7 +46,7 @@ async def normalise(actions: Actions, sender: Sender, event: MessageEvent, words
         else:
             files.append(await in_thread(_store)(user, each, content))
     said = words or " ".join(f"[{Path(file).name}]" for file in files)
-    is_answer = not files and (words.startswith("/") or pipeline.is_plain_answer(words))
+    is_answer = not files and (words.startswith("/") or wording.is_plain_answer(words))
     message = said if is_answer else f"{quoted}\n{said}".strip()
     return Incoming(message=message[:100_000], files=files, key=f"onebot {event.message_id}")
 
@@ -77,20 +77,12 @@ async def _content(actions: Actions, event: MessageEvent, segment: Segment, file
 
 
 async def _download(url: str, files_url: str) -> bytes:
-    content = bytearray()
+    http = outbound.client(filter(None, [files_url]), megabytes=MEGABYTES, follow_redirects=True)
     try:
-        async with (
-            asyncio.timeout(DOWNLOAD_SECONDS),
-            outbound.client(filter(None, [files_url]), follow_redirects=True) as http,
-            http.stream("GET", outbound.parse(url)) as response,
-        ):
-            async for piece in response.raise_for_status().aiter_bytes():
-                content += piece
-                if len(content) > MOST_BYTES:
-                    raise RefusedError("A file from QQ is at most 100 MB.")
+        async with asyncio.timeout(DOWNLOAD_SECONDS), http:
+            return (await http.get(outbound.parse(url))).raise_for_status().content
     except (httpx2.HTTPError, TimeoutError):
         raise RefusedError("That file could not be downloaded. Send it again.") from None
-    return bytes(content)
 
 
 def _store(user: User, segment: Segment, content: bytes) -> str:
@@ -116,7 +108,7 @@ def deliver(sender: Sender, event: MessageEvent, incoming: Incoming) -> Thread:
     if incoming.message.lower() == "/stop":
         turns.stop(chat)
     elif waiting and not incoming.files and not incoming.message.startswith("/"):
-        pipeline.deliver(sender.user, pipeline.response_to(waiting, incoming.message, chat.id))
+        pipeline.deliver(sender.user, wording.response_to(waiting, incoming.message, chat.id))
     elif incoming.message.lower() == "/preview":
         rows.update(has_edits=True)
     else:

@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from apps.agent.models import Chat, Message, ToolCall
-from apps.connectors import pipeline
+from apps.agent.models import Message, ToolCall
+from apps.connectors import pipeline, wording
 from apps.connectors.models import Thread
 from apps.connectors.onebot import previews, segments
 from apps.connectors.onebot.inbound import asked_key
@@ -21,6 +21,7 @@ class Delivery:
     sent: Json
     words: str = ""
     media: list[Json] = field(default_factory=list)
+    is_preview: bool = False  # which is still to be rendered
 
 
 def next_for(thread: Thread) -> Delivery | None:
@@ -31,16 +32,18 @@ def next_for(thread: Thread) -> Delivery | None:
         return _of_message(thread, message)
     if waiting := pipeline.waiting_in(chat):
         is_asked = asked_key(waiting[0]) == thread.asked
-        return None if is_asked else Delivery({"asked": asked_key(waiting[0])}, pipeline.question_of(waiting[0]))
+        return None if is_asked else Delivery({"asked": asked_key(waiting[0])}, wording.question_of(waiting[0]))
     if is_running or not thread.is_owed:
         return None
-    if not thread.has_edits:
-        return Delivery({"is_owed": False})
+    return Delivery({"has_edits": False}, is_preview=True) if thread.has_edits else Delivery({"is_owed": False})
+
+
+async def preview_for(thread: Thread, delivery: Delivery) -> Delivery:
     try:
-        audio, remark = previews.render(Chat.objects.get(id=chat.id))
-        return Delivery({"has_edits": False}, remark, [segments.inline("record", audio)])
+        audio, remark = await previews.of(thread.chat_id)
+        return Delivery(delivery.sent, remark, [segments.inline("record", audio)])
     except EXPECTED as error:
-        return Delivery({"has_edits": False}, f"No preview. {error}")
+        return Delivery(delivery.sent, f"No preview. {error}")
 
 
 def _of_message(thread: Thread, message: Message) -> Delivery:

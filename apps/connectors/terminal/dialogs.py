@@ -7,7 +7,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from apps.connectors import pipeline
+from apps.connectors import wording
 from apps.connectors.terminal.plain import printable
 from apps.core.tooling import Json
 
@@ -40,7 +40,7 @@ class Question(Dialog):
         is_approval = self.waiting["kind"] not in ("question", "mode")
         with Vertical():
             with VerticalScroll():
-                yield Static(literal(pipeline.question_of(self.waiting)))
+                yield Static(literal(wording.question_of(self.waiting)))
                 if is_approval:
                     yield Static(literal(self.waiting["arguments"]), classes="quiet")
             hint = (

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 import click
 from pydantic import ValidationError
 
-from apps.connectors import pipeline
+from apps.connectors import pipeline, wording
 from apps.connectors.pipeline import Incoming
 from apps.connectors.terminal.links import Link
 from apps.core.errors import EXPECTED
@@ -79,7 +79,7 @@ class Plain:
         if line == "/sessions":
             click.echo(printable("\n".join(f"{each['id']}  {each['title']}" for each in await self.link.sessions())))
         elif self.waiting and self.session and line and not line.startswith("/"):
-            await self._turn(pipeline.response_to(self.waiting[0], line, self.session))
+            await self._turn(wording.response_to(self.waiting[0], line, self.session))
         elif line:
             await self._turn(Incoming(message=line, session=self.session))
 
@@ -95,7 +95,7 @@ class Plain:
                 click.echo(printable(f"[{event['name']}{' failed' * event['is_error']}] {gist(event['result'])}"))
             elif event["type"] == "done":
                 self.waiting = event["waiting"]
-                click.echo(printable(pipeline.question_of(self.waiting[0]) if self.waiting else f"({meter(event)})"))
+                click.echo(printable(wording.question_of(self.waiting[0]) if self.waiting else f"({meter(event)})"))
 
 
 def gist(text: str) -> str:

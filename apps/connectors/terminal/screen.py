@@ -10,7 +10,7 @@ from textual.events import Paste
 from textual.suggester import SuggestFromList
 from textual.widgets import Collapsible, Footer, Input, Static
 
-from apps.connectors import pipeline
+from apps.connectors import wording
 from apps.connectors.chat_api import TransportKey
 from apps.connectors.pipeline import Incoming
 from apps.connectors.terminal.dialogs import Question, Sessions, literal
@@ -121,7 +121,7 @@ class ChatApp(App[None]):
     def ask(self, waiting: Json) -> None:
         def answered(words: str | None) -> None:
             if words and self.session:
-                self.attempt(self.converse(pipeline.response_to(waiting, words, self.session)))
+                self.attempt(self.converse(wording.response_to(waiting, words, self.session)))
 
         self.waiting = waiting
         self.push_screen(Question(waiting), answered)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from apps.accounts.auth import Request
 from apps.agent.models import Chat, Message, Service
-from apps.connectors import pipeline
+from apps.connectors import pipeline, wording
 from apps.connectors.voice import sound, speech
 from apps.core.errors import MissingError, RefusedError
 from apps.core.live import in_thread
@@ -67,7 +67,7 @@ def answer_aloud(request: Request, body: SpokenAnswer) -> bool:
     """False if the turn no longer waits for that."""
     for waiting in pipeline.waiting_in(Chat.objects.open(request.auth, body.session)):
         if (waiting["message"], waiting["call"]) == (body.message, body.call):
-            return bool(pipeline.deliver(request.auth, pipeline.response_to(waiting, body.text, body.session)))
+            return bool(pipeline.deliver(request.auth, wording.response_to(waiting, body.text, body.session)))
     return False
 
 
@@ -81,7 +81,7 @@ def await_reply(request: Request) -> StreamingHttpResponse:
     async def reply() -> AsyncIterator[str]:  # streamed, so that it holds no thread meanwhile
         if waiting := (await pipeline.gather(pipeline.follow(said.chat, said.chat.revision)))["waiting"]:
             asks = SpokenAnswer(session=said.chat_id, message=waiting[0]["message"], call=waiting[0]["call"], text="")
-            yield Replied(text=pipeline.question_of(waiting[0]), asks=asks).model_dump_json()
+            yield Replied(text=wording.question_of(waiting[0]), asks=asks).model_dump_json()
         else:
             later = said.chat.messages.filter(id__gt=said.id, role__in=("assistant", "notice")).exclude(text="")
             text = await in_thread(later.values_list("text", flat=True).last)()

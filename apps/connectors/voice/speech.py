@@ -12,7 +12,7 @@ import numpy as np
 from apps.accounts.models import User
 from apps.agent import local_models, providers
 from apps.agent.models import Service
-from apps.connectors import pipeline
+from apps.connectors import wording
 from apps.connectors.voice import sound, whisper
 from apps.core import background
 from apps.core.errors import RefusedError
@@ -53,7 +53,7 @@ def after_wake_word(user: User, samples: np.ndarray, language: str, wake_word: s
     """Always on this machine: the same sound may hold what was said before the wake word."""
     service = _service(user, Service.Purpose.HEARING)
     local = Service(job=service.job) if service.provider else service
-    return pipeline.woken_by_ear(_locally(local.name, samples, language), wake_word)
+    return wording.woken_by_ear(_locally(local.name, samples, language), wake_word)
 
 
 def sayable(markdown: str) -> str:

@@ -1,5 +1,6 @@
 """Song files, picked by their ending. Readers and writers also return a note for each thing that they could not carry."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,6 +50,13 @@ def _naming(name: str) -> Iterator[None]:
         raise MusicError(f"{name}: {'.'.join(map(str, first['loc'])) or 'A value'} is wrong: {first['msg']}.") from None
     except MusicError as error:
         raise MusicError(f"{name}: {error}") from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise MusicError(
+            f"{name}: It is damaged, cut off, or not plain JSON: {error.msg.removesuffix(' at')} at {place}."
+        ) from None
+    except UnicodeDecodeError:
+        raise MusicError(f"{name}: It is damaged, or is saved as neither UTF-8 nor UTF-16.") from None
     except ValueError as error:
         raise MusicError(f"{name}: It is damaged or cut off ({str(error)[:200]}).") from None
 

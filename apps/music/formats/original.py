@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from io import FileIO
 from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 from typing import IO
@@ -56,12 +55,17 @@ def read_zip(file: IO[bytes]) -> list[Read]:
 
 
 def read_folder(path: Path) -> list[Read]:
-    """Or one project of it, with the sound files that lie near."""
+    """Or one project of it, with the sound files that lie near. No link is followed: it could lead out of a workspace."""
     root = path if path.is_dir() else path.parent
     root = root.parent if root.name == "projects" else root
-    found = (each for pattern in ("*", "projects/*", "audio/*") for each in root.glob(pattern) if each.is_file())
-    files: dict[str, Opener] = {each.relative_to(root).as_posix().lower(): partial(FileIO, each) for each in found}
+    folders = [root, *(each for each in (root / "projects", root / "audio") if not each.is_symlink())]
+    found = (each for folder in folders for each in folder.glob("*") if not each.is_symlink())
+    files = {each.relative_to(root).as_posix().lower(): _opener(each) for each in (*found, path) if each.is_file()}
     return _read_all(files, None if path.is_dir() else path.relative_to(root).as_posix().lower())
+
+
+def _opener(path: Path) -> Opener:
+    return lambda: path.open("rb")
 
 
 def _read_all(files: dict[str, Opener], only: str | None = None) -> list[Read]:

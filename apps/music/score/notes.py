@@ -12,13 +12,13 @@ from apps.music.pitch import PITCH, parse_pitch
 from apps.music.time import MAX_TICK, QUARTER, WHOLE, Bar
 
 NUMBER = r"(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})"
-TERM = r"(\d{1,5})(\.{0,3})(t?)"
+TERM = r"(\d{1,5})(\.{0,3})([tT]?)"
 TOKEN = re.compile(r"(?:\[[^\]]*\]|\{[^}]*\}|\S)+")
 ITEM = re.compile(
     rf"(?P<what>{PITCH}|\[[^\]]*\]|\{{[^}}]*\}}|[rR])"
-    rf"(?:/(?P<length>{TERM}(?:\+/?{TERM})*)|\*(?P<beats>{NUMBER}))?(?P<accent>!)?(?:x(?P<times>\d{{1,5}}))?"
+    rf"(?:/(?P<length>{TERM}(?:\+/?{TERM})*)|\*(?P<beats>{NUMBER}))?(?P<accent>!)?(?:[xX](?P<times>\d{{1,5}}))?"
 )
-SETTING = re.compile(rf"v(?P<velocity>\d{{1,9}})|(?P<share>{NUMBER})%|@(?P<beat>{NUMBER})")
+SETTING = re.compile(rf"[vV](?P<velocity>\d{{1,9}})|(?P<share>{NUMBER})%|@(?P<beat>{NUMBER})")
 ACCENT = 20
 STEPS_PER_BEAT = (1, 2, 3, 4, 6, 8)
 
@@ -89,7 +89,7 @@ class Player:
 
     def hits(self, text: str, bar: Bar, pitch: int) -> list[Note]:
         steps = []
-        for token in re.findall(r"v\d{1,9}|\S", text):
+        for token in re.findall(r"[vV]\d{1,9}|\S", text):
             if setting := SETTING.fullmatch(token):
                 self._set(setting, bar, 0)
             elif token in "xXo.":

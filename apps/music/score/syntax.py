@@ -1,6 +1,7 @@
 """Score text, cut into lines that each know their kind and their bars."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,9 +12,9 @@ from apps.music.time import MAX_TICK, Bar, MeterMap
 MAX_CHARACTERS = 1_000_000
 BARS = r"\d{1,9}(?:\s*-\s*\d{1,9})?"
 HEAD = re.compile(rf"({BARS}(?:\s*,\s*{BARS})*)\s*(?:([A-Za-z][\w#-]*)\s*)?([:=])(.*)")
-SWING = re.compile(r"swing(16)?\s*:?\s+(\d{1,9}(?:\.\d{1,9})?)%?")
-# What word processors and chat programs put in place of the plain signs.
-PLAIN = str.maketrans({"♭": "b", "♯": "#", "–": "-", "−": "-", "：": ":", "，": ",", "…": "...", "\ufeff": ""})
+SWING = re.compile(r"swing(16)?\s*:?\s+(\d{1,9}(?:\.\d{1,9})?)%?", re.IGNORECASE)
+# What word processors and chat programs put in place of the plain signs, beside the wide forms that NFKC undoes.
+PLAIN = str.maketrans({"♭": "b", "♯": "#", "–": "-", "—": "-", "−": "-", "\ufeff": ""})
 
 
 class BarError(MusicError):
@@ -57,8 +58,8 @@ def statements(text: str) -> Iterator[tuple[int, str]]:
     """Each line that says something, with its number."""
     if len(text) > MAX_CHARACTERS:
         raise MusicError(f"Score text is at most {MAX_CHARACTERS:,} characters. Write it in several parts.")
-    for number, line in enumerate(text.translate(PLAIN).splitlines(), 1):
-        if line := line.partition("//")[0].strip():
+    for number, line in enumerate(unicodedata.normalize("NFKC", text).translate(PLAIN).splitlines(), 1):
+        if (line := line.partition("//")[0].strip()) and not line.startswith("```"):
             yield number, line
 
 

@@ -15,7 +15,7 @@ from apps.music.song import Song
 from apps.music.time import QUARTER
 from apps.projects.tools.session import TrackId, current, read, saw
 
-PAGE = 6000  # characters of score text
+PAGE, MOST_TRACKS = 6000, 40  # on a page of score text: characters, and tracks
 
 
 @tool()
@@ -61,11 +61,12 @@ def midi_inspect(
     revision, song, selection = current(call).revision, read(call, whole=True), selection or Selection()
     if not (tracks := selection.tracks(song, track_id)):
         raise RefusedError("The song has no tracks yet.")
+    tracks, others = (tracks, []) if include else (tracks[:MOST_TRACKS], tracks[MOST_TRACKS:])
     saw(call, revision, [track.id for track in tracks])
     if include:
         return _listing(song, tracks, selection, include, limit, offset)
     pages, room = [], max(PAGE // len(tracks), 400)
-    for track in tracks[:40]:
+    for track in tracks:
         notes, events = (selection.rows(song, track.id, kind) for kind in packed.DTYPES)
         text, rest = read_bars(notes, song.meter, track.is_drums, room)
         pages += [f"// {summary.describe_track(track)}", text or "// no notes"]
@@ -76,6 +77,8 @@ def midi_inspect(
         if rest:
             last = song.meter.bar_at(int(notes["start"].max())).number
             pages.append(f'// More: track_id {track.id}, selection {{"bars": [{rest}, {last}]}}')
+    if others:
+        pages.append(f'// More: selection {{"track_ids": {[track.id for track in others]}}}')
     return "\n".join(pages)
 
 

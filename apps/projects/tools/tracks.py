@@ -8,9 +8,9 @@ from apps.core.registry import tool
 from apps.core.tooling import Call
 from apps.music.edits.base import Edit
 from apps.music.edits.tracks import AddTrack, RemoveTrack, UpdateTrack
-from apps.music.instruments import find_sound
+from apps.music.instruments import SPELLINGS, USUAL, find_sound
 from apps.music.records import Asset, Color, Gain, Instrument, Name, Pan, Sampler, Track, order_at
-from apps.music.summary import describe_track
+from apps.music.summary import describe_track, sound_of
 from apps.projects import store
 from apps.projects.catalog import SOUNDS
 from apps.projects.models import Project
@@ -73,7 +73,17 @@ def track(
     )
     commit(call, [*edits, update])
     made = read(call).get(Track, track_id)
-    hint = " Every kit has hand percussion too, such as conga1, bongo1, shaker and tamb." * bool(
-        made.is_drums and re.search("perc|conga|bongo|shaker|tamb", instrument or "", re.IGNORECASE)
-    )
+    hint = _about_sound(instrument, made) if instrument else ""
     return f"{'Added' if action == 'add' else 'Updated'}: {describe_track(made)}.{hint}"
+
+
+def _about_sound(asked: str, track: Track) -> str:
+    """Says so if the sound is only the nearest to what was asked for."""
+    if track.is_drums and re.search("perc|conga|bongo|shaker|tamb", asked, re.IGNORECASE):
+        return " No kit is only hand percussion, but every kit has it: conga1, bongo1, shaker, tamb and more."
+    name = sound_of(track)
+    known = set(re.findall(r"\w+", f"{name} {USUAL.get(name, '')}".lower()))
+    is_own = isinstance(track.instrument, Sampler) and track.instrument.soundfont
+    if is_own or all(SPELLINGS.get(word, word) in known for word in re.findall(r"\w+", asked.lower())):
+        return ""
+    return f' No sound is called "{asked}", so this is the nearest. mix with explain ["instruments"] lists them.'

@@ -12,7 +12,7 @@ from django.db import models
 
 from apps.accounts.models import User
 from apps.core.errors import RefusedError
-from apps.core.secrets import Keyed, seal, unseal
+from apps.core.secrets import ADDRESS, Keyed, seal, unseal
 
 NAME = RegexValidator(r"^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*\Z", "Use letters and digits, with single - or _ between them.")
 
@@ -63,7 +63,7 @@ class McpServer(Keyed):
             raise ValidationError("Only the owner defines a server that is a command, or shares one.")
         if self.command:
             self._check_command()
-        if self.issuer and not re.fullmatch(r"https?://[\w.\[\]:-]+(/[!-~]*)?", self.issuer, re.ASCII):
+        if self.issuer and not ADDRESS.fullmatch(self.issuer):
             raise ValidationError({"issuer": "Write the address of the authorization server."})
         if not self.api_key.strip() and McpServer.objects.filter(pk=self.pk).exclude(
             issuer=self.issuer, auth=self.auth

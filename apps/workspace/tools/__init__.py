@@ -1,3 +1,3 @@
 """The agent's reach beyond the song: files, commands and the web."""
 
-from apps.workspace.tools import files, linting, shell, web  # noqa: F401
+from apps.workspace.tools import files, instructions, linting, shell, web  # noqa: F401

@@ -8,7 +8,7 @@ import regex
 from pydantic import Field
 
 from apps.core.errors import MissingError, RefusedError
-from apps.core.registry import GROUPS, PROMPT_SECTIONS, into, tool
+from apps.core.registry import GROUPS, tool
 from apps.core.text import Line, Text
 from apps.core.tooling import Access, Call, Json
 from apps.workspace import changes, paths, searching, texts
@@ -17,28 +17,8 @@ from apps.workspace.pinned import Pinned
 
 GROUPS["files"] = "read, write, search the workspace"
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-MOST_LISTED, MOST_CHANGED, MOST_SHOWN, MOST_INSTRUCTIONS, LARGEST_READ = 500, 200, 60_000, 20_000, 32 * 2**20
+MOST_LISTED, MOST_CHANGED, MOST_SHOWN, LARGEST_READ = 500, 200, 60_000, 32 * 2**20
 Positive = Annotated[int, Field(ge=1, le=2**31)]
-
-
-@into(PROMPT_SECTIONS)
-def instructions(call: Call) -> str:
-    """CLAUDE.md is often a link to AGENTS.md, or takes it in with @AGENTS.md. Each file is given once."""
-    if not call.chat or call.state.get("group_chat"):
-        return ""
-    names, found = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"], {}
-    for name in islice(names, 12):  # the list grows as it is read
-        try:
-            if (path := paths.inside(call.user, name)) not in found and (
-                text := texts.text_of(path, MOST_INSTRUCTIONS)
-            ):
-                found[path] = f"From the user's {name}:\n{text.strip()}"
-                folder = "".join(name.rpartition("/")[:2])
-                names += [folder + each for each in regex.findall(r"(?<!\S)@([\w./-]+\.md)\b", text)]
-        except (RefusedError, OSError):
-            continue
-    text = "\n\n".join(found.values())
-    return text[:MOST_INSTRUCTIONS] + "\n(Cut short. Read the file for the rest.)" * (len(text) > MOST_INSTRUCTIONS)
 
 
 def _subject(call: Call, given: Json) -> tuple[str]:
