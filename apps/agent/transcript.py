@@ -36,6 +36,7 @@ class Transcript:
         self.revision = -1
         self.messages: dict[int, Message] = {}
         self.sizes: dict[int, int] = {}
+        self.summary: Message | None = None  # the latest
 
     def refresh(self, chat: Chat) -> "Transcript":
         if chat.revision == self.revision:
@@ -45,12 +46,14 @@ class Transcript:
             changed = changed.filter(id__gt=summary.covers)
         for message in sorted(changed.order_by(), key=lambda message: message.id):  # unordered, it uses the index
             if message.set_aside and message.role == Role.SUMMARY and message.id in self.messages:
-                self.revision, self.messages = -1, {}  # what it covered counts again
+                self.revision, self.messages, self.summary = -1, {}, None  # what it covered counts again
                 return self.refresh(chat)
             if message.set_aside or message.role == Role.INFO:
                 self.messages.pop(message.id, None)
             else:
                 self.messages[message.id], self.sizes[message.id] = message, tokens_of(message)
+                if message.role == Role.SUMMARY and (not self.summary or message.id >= self.summary.id):
+                    self.summary = message  # an older one comes again when a fact in it is forgotten
         self.revision = chat.revision
         return self
 
@@ -59,12 +62,12 @@ class Transcript:
 
     def read(self) -> list[Message]:
         """The latest summary, then all that it does not cover."""
-        summary = next((each for each in reversed(self.messages.values()) if each.role == Role.SUMMARY), None)
+        summary, covering = self.summary, Role.SUMMARY.value
         covered = summary.covers if summary else 0
         rest = [
             each
-            for each in self.messages.values()
-            if each.id > covered and each.role != Role.SUMMARY and each.complete and (each.text.strip() or each.calls)
+            for id, each in self.messages.items()
+            if id > covered and each.role != covering and each.complete and (each.calls or each.text.strip())
         ]
         return [summary, *rest] if summary and summary.text else rest
 

@@ -10,8 +10,8 @@ import pytest
 from django.utils import timezone
 
 from apps.agent import events, loop, tasks, timeline, turns
-from apps.agent.models import Chat, Model, Preferences, Provider, Run, Schedule
-from apps.agent.transcript import tokens_in
+from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
+from apps.agent.transcript import Transcript, tokens_in
 from apps.connectors import pipeline
 from apps.core import registry
 from apps.core.errors import MissingError
@@ -282,3 +282,15 @@ def test_a_first_message_that_is_refused_leaves_no_session(user):
     with pytest.raises(MissingError):
         pipeline.deliver(user, pipeline.Incoming(message="/nonsense"))
     assert not user.chats.exists()
+
+
+def test_an_older_summary_that_changes_does_not_become_the_latest(chat):
+    def add(role, text, covers=0):
+        events.emit(chat, message := Message(chat=chat, role=role, text=text, covers=covers))
+        return message
+
+    older = add("summary", "Older", add("user", "One").id)
+    add("summary", "Newer", add("user", "Two").id)
+    transcript = Transcript().refresh(chat)
+    events.emit(chat, older)
+    assert [each.text for each in transcript.refresh(chat).read()] == ["Newer"]
