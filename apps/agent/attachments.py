@@ -6,6 +6,7 @@ from contextlib import suppress
 from apps.agent import images
 from apps.agent.models import Message
 from apps.core.errors import RefusedError
+from apps.core.files import IMAGES
 from apps.core.tooling import Call
 from apps.workspace import paths
 from apps.workspace.texts import text_of
@@ -21,7 +22,7 @@ def attach(call: Call, message: Message, files: list[str]) -> str:
         with suppress(RefusedError, OSError):  # it may be a person's name, or a beat
             found[quoted or bare] = paths.existing(call, quoted or bare)
     for name, path in found.items():
-        if path.suffix.lower() in images.SUFFIXES:
+        if path.suffix.lower() in IMAGES:
             with path.open("rb") as file:
                 message.images.append(images.store(file.read(LARGEST_IMAGE), name))
         elif (text := text_of(path, MOST_TEXT + 1)) is not None:

@@ -11,7 +11,6 @@ from django.core.files.storage import default_storage
 from apps.agent.models import Image
 from apps.core.errors import RefusedError
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 LONGEST = 1568  # pixels; providers scale anything larger down
 
 

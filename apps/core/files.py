@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")  # the endings of those that models can see
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

@@ -15,18 +15,18 @@ from typing import Literal
 from django.http import HttpResponseBase
 from ninja import File, Router, Schema, UploadedFile
 
-from apps.accounts.auth import Request, check_owner
+from apps.accounts.auth import Request
 from apps.accounts.quotas import check_storage
-from apps.core import crud, serving
+from apps.core import serving
 from apps.core.errors import MissingError, RefusedError, StaleError
 from apps.core.files import whole_file_name
-from apps.core.text import Line, Text, storable
-from apps.workspace import changes, paths, sandbox, texts
+from apps.core.text import Line, storable
+from apps.workspace import changes, paths, texts, web_api
 from apps.workspace.changes import Change
-from apps.workspace.models import WebSettings
 from apps.workspace.pinned import Pinned
 
 router = Router()
+router.add_router("", web_api.router)
 MAX_BYTES, MOST_LISTED, LARGEST_EDITED = 2**30, 5000, 2**20
 SHOWN = ("image/", "audio/", "video/")
 
@@ -51,25 +51,6 @@ class FileText(Schema):
 class FileMove(Schema):
     path: Line
     to: Line
-
-
-class WebFields(Schema):
-    engine: WebSettings.Engine
-    url: Line
-    private: Text = ""
-
-
-class WebIn(WebFields):
-    api_key: Line = ""
-
-
-class WebOut(WebFields):
-    has_key: bool
-    sandbox: str
-
-    @staticmethod
-    def resolve_sandbox(_: WebSettings) -> str:
-        return sandbox.kind()
 
 
 @contextmanager
@@ -198,14 +179,3 @@ def move(request: Request, body: FileMove) -> None:
 @_on_disk()
 def remove(request: Request, path: Line) -> None:
     _itself(request, path).remove()
-
-
-@router.get("/web", response=WebOut)
-def read_web_settings(request: Request) -> WebSettings:
-    check_owner(request.auth)
-    return WebSettings.current()
-
-
-@router.put("/web", response=WebOut)
-def change_web_settings(request: Request, body: WebIn) -> object:
-    return crud.save(read_web_settings(request), body)

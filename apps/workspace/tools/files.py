@@ -8,6 +8,7 @@ import regex
 from pydantic import Field
 
 from apps.core.errors import MissingError, RefusedError
+from apps.core.files import IMAGES
 from apps.core.registry import GROUPS, tool
 from apps.core.text import Line, Text
 from apps.core.tooling import Access, Call, Json
@@ -16,7 +17,6 @@ from apps.workspace.changes import Change
 from apps.workspace.pinned import Pinned
 
 GROUPS["files"] = "read, write, search the workspace"
-IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 MOST_LISTED, MOST_CHANGED, MOST_SHOWN, LARGEST_READ = 500, 200, 60_000, 32 * 2**20
 Positive = Annotated[int, Field(ge=1, le=2**31)]
 
