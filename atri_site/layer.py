@@ -1,10 +1,10 @@
-"""The channel layer inside one process. Channels' own searches every channel for old messages at each message."""
+"""The channel layer inside one process. Channels' own copies each message, and searches every channel for old ones."""
 
+import asyncio
 import time
 from contextlib import suppress
 from typing import Any
 
-from channels.exceptions import ChannelFull
 from channels.layers import InMemoryChannelLayer
 
 
@@ -16,7 +16,23 @@ class Layer(InMemoryChannelLayer):
             self.cleaned = time.monotonic()
             super()._clean_expired()
 
+    def _queue(self, channel: str) -> asyncio.Queue[Any]:
+        if channel not in self.channels:
+            self.channels[channel] = asyncio.Queue(self.capacity)
+        return self.channels[channel]
+
+    async def send(self, channel: str, message: dict[str, Any]) -> None:
+        self._queue(channel).put_nowait((time.time() + self.expiry, message))
+
+    async def receive(self, channel: str) -> dict[str, Any]:
+        self._clean_expired()
+        try:
+            return (await self._queue(channel).get())[1]
+        except asyncio.CancelledError:
+            self.channels.pop(channel, None)
+            raise
+
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
         for channel in list(self.groups.get(group, ())):
-            with suppress(ChannelFull):
+            with suppress(asyncio.QueueFull):
                 await self.send(channel, message)

@@ -1,11 +1,9 @@
 """`atri serve`: daphne, a Celery worker and its clock in one process, and an audio host beside it. Or daphne alone."""
 
-import gc
 import hashlib
 import json
 import os
 import socket
-import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
@@ -120,8 +118,7 @@ def serve(port: int, interface: str, identity: "Identity | None", browser: bool,
     with nullcontext() if web_only else sole_server():
         database.prepare()
         server = (WebServer if web_only else EmbeddedServer)(port, interface, identity, browser and not web_only)
-        gc.freeze()  # a full collection over the libraries would be heard as a gap
-        sys.setswitchinterval(0.001)  # as would the audio relay's waiting for a busy worker
+        worker.tune_interpreter()
         server.run()
     if server.failure:
         raise click.ClickException(server.failure)

@@ -36,7 +36,6 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "servestatic",
     "ninja",
     "apps.core",
     "apps.accounts",
@@ -52,7 +51,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "atri_site.views.content_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -61,7 +59,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "atri_site.views.in_one_thread",
 ]
 ROOT_URLCONF = "atri_site.urls"
 TEMPLATES = [
@@ -83,14 +80,13 @@ DATABASES: dict[str, Any] = {
     "default": dj_database_url.parse(DATABASE_URL)
     if DATABASE_URL
     else {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "atri_site.sqlite",
         "NAME": DATA_DIR / "atri.sqlite3",
+        "CONN_MAX_AGE": None,
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
     }
 }
-if (
-    "postgresql" in DATABASES["default"]["ENGINE"]
-):  # each request has a new thread, and connecting costs more than an edit
+if "postgresql" in DATABASES["default"]["ENGINE"]:  # connecting costs more than an edit
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
         "max_size": 80,
@@ -100,6 +96,7 @@ if (
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["apps.accounts.auth.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}
     for name in ("MinimumLengthValidator", "CommonPasswordValidator")

@@ -1,10 +1,9 @@
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from django.conf import settings
 from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils.decorators import async_only_middleware, sync_only_middleware
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
@@ -15,7 +14,7 @@ POLICY = (
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 
-Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
+Handler = Callable[[HttpRequest], HttpResponse]
 
 
 @never_cache
@@ -38,10 +37,9 @@ def health(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok"})
 
 
-@async_only_middleware
 def content_policy(get_response: Handler) -> Handler:
-    async def middleware(request: HttpRequest) -> HttpResponse:
-        response = await get_response(request)
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
         if request.is_secure():  # `--lan` serves HTTPS beside plain HTTP on loopback
             for cookie in response.cookies.values():
@@ -49,9 +47,3 @@ def content_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
-
-
-@sync_only_middleware
-def in_one_thread(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Last in the list, it makes those before it synchronous. Otherwise each would go to a thread and back, twice."""
-    return lambda request: get_response(request)

@@ -1,5 +1,7 @@
 """A Celery worker, inside the server or as `atri worker`."""
 
+import gc
+import sys
 import threading
 from collections.abc import Sequence
 
@@ -17,7 +19,15 @@ def work(with_clock: bool, queues: Sequence[str] = (), threads: int = THREADS) -
     from celery.beat import EmbeddedService
 
     app.loader.import_default_modules()
+    tune_interpreter()
     if with_clock:
         EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
     quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
     app.WorkController(pool_cls="threads", concurrency=threads, queues=list(queues) or None, **quiet).start()
+
+
+def tune_interpreter() -> None:
+    """A full collection over the libraries, or a long turn of a busy thread, would be heard as a gap."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    sys.setswitchinterval(0.001)

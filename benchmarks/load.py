@@ -146,13 +146,13 @@ def with_children(ids: list[int]) -> list[int]:
 
 
 def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
-    """CPU seconds and resident MB."""
+    """CPU seconds, and resident MB with shared pages divided among their users."""
     found = {name: np.zeros(2) for name in parts}
     for name, ids in parts.items():
         for id in ids:
             with suppress(psutil.Error):
                 process = psutil.Process(id)
-                found[name] += sum(process.cpu_times()[:4]), process.memory_info().rss / 1e6
+                found[name] += sum(process.cpu_times()[:4]), process.memory_full_info().pss / 1e6
     return found
 
 
@@ -178,10 +178,11 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -
     tasks += [asyncio.create_task(person.edit(n)) for n, person in enumerate(people[: round(PEOPLE * share)])]
     await asyncio.sleep(SETTLING)
     tally.errors.pop("a gap in the sound", None)
-    began, letters, frames, uses = time.perf_counter(), tally.letters, tally.frames, [use_of(parts())]
-    for _ in range(4):
-        await asyncio.sleep(seconds / 4)
-        uses.append(use_of(parts()))
+    uses = [await asyncio.to_thread(use_of, ids := await asyncio.to_thread(parts))]
+    began, letters, frames = time.perf_counter(), tally.letters, tally.frames
+    for quarter in range(1, 5):
+        await asyncio.sleep(began + seconds * quarter / 4 - time.perf_counter())
+        uses.append(await asyncio.to_thread(use_of, ids))
     tally.errors.update(repr(task.exception()) for task in tasks if task.done())
     letters, frames, sent = tally.letters - letters, tally.frames - frames, dict(tally.sent)
     await asyncio.sleep(2)

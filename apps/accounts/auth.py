@@ -1,12 +1,21 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.auth.backends import ModelBackend
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from apps.accounts.models import Token, User
 from apps.core.errors import ForbiddenError
+from apps.core.prepared import prepared
+
+_active = prepared(lambda id: User.objects.filter(id=id, is_active=True))
+
+
+class Backend(ModelBackend):
+    def get_user(self, user_id: Any) -> User | None:
+        return next(iter(_active(user_id)), None)
 
 
 class Request(HttpRequest):

@@ -4,6 +4,11 @@ from typing import Any
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
+from django.utils import timezone
+
+from apps.core.prepared import prepared
+
+_login = prepared(lambda key: SessionStore.get_model_class().objects.filter(pk=key))
 
 
 class SessionStore(db.SessionStore):
@@ -17,3 +22,9 @@ class SessionStore(db.SessionStore):
         login: Any = super().create_model_instance(data)
         login.user_id = data.get(SESSION_KEY)
         return login
+
+    def _get_session_from_db(self) -> Any:
+        if (found := _login(self.session_key)) and found[0].expire_date > timezone.now():
+            return found[0]
+        self._session_key = None
+        return None

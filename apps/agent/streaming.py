@@ -1,38 +1,57 @@
-"""A reply's words go to its followers as they arrive, and into the database twice a second."""
+"""A reply's words go to its followers as they arrive, and into the database twice a second. Both less often under pressure."""
 
+import asyncio
 import time
 from typing import Literal
 
 from apps.agent.models import Chat, Message
 from apps.agent.turn import Turn
 from apps.core import live
+from apps.core.pressure import pressure
 from apps.core.text import storable
 
 KEEP_SECONDS = 0.5
+BUSY_KEEP_SECONDS, BUSY_BATCH_SECONDS = 3, 0.15
 
 
 class Stream:
     """Each piece says where it goes, in characters, so that one which comes twice or after a gap does no harm."""
 
     def __init__(self, turn: Turn, message: Message) -> None:
-        self.turn, self.message = turn, message
+        self.turn, self.message, self._attempt = turn, message, message.attempt
         self.heard = {"text": "", "thinking": ""}
         self._kept, self._kept_at = dict(self.heard), time.monotonic()
+        self._sent, self._is_due = dict(self.heard), False
 
     def add(self, part: Literal["text", "thinking"], words: str) -> None:
-        live.send_now(self.turn.chat, {"pieces": [self._piece(part, len(self.heard[part]), words := storable(words))]})
-        self.heard[part] += words
+        """On the loop that reads the provider."""
+        self.heard[part] += storable(words)
+        if self._is_due:
+            return
+        if pause := BUSY_BATCH_SECONDS * pressure():
+            self._is_due = True
+            asyncio.get_running_loop().call_later(pause, self._send)
+        else:
+            self._send()
 
-    def _piece(self, part: str, at: int, words: str) -> dict[str, object]:
-        return {"id": self.message.id, "attempt": self.message.attempt, "part": part, "at": at, "words": words}
+    def _send(self) -> None:
+        live.send_now(self.turn.chat, {"pieces": self._pieces(self._sent, self.heard)})
+        self._sent, self._is_due = dict(self.heard), False
+
+    def _pieces(self, known: dict[str, str], heard: dict[str, str]) -> list[dict[str, object]]:
+        return [
+            {"id": self.message.id, "attempt": self._attempt, "part": part, "at": len(old), "words": words}
+            for part, old in known.items()
+            if (words := heard[part][len(old) :])
+        ]
 
     def keep(self) -> None:
         self.turn.check_time()
-        if time.monotonic() - self._kept_at < KEEP_SECONDS or (heard := dict(self.heard)) == self._kept:
+        pause = max(KEEP_SECONDS, BUSY_KEEP_SECONDS * pressure())
+        if time.monotonic() - self._kept_at < pause or (heard := dict(self.heard)) == self._kept:
             return
-        pieces = [self._piece(part, len(old), heard[part][len(old) :]) for part, old in self._kept.items()]
         with self.turn.lease.step() as chat:
             Chat.objects.filter(id=chat.id).update(revision=chat.revision + 1)
             Message.objects.filter(id=self.message.id).update(revision=chat.revision + 1, **heard)
-            live.publish(chat, chat.revision + 1, pieces=pieces)
+            live.publish(chat, chat.revision + 1, pieces=self._pieces(self._kept, heard))
         self._kept, self._kept_at = heard, time.monotonic()

@@ -8,6 +8,7 @@ import msgpack
 from pydantic import TypeAdapter
 
 from apps.core.live import Feed, in_thread
+from apps.core.pressure import pressure
 from apps.playback import tickets
 from apps.playback.models import HOSTS, LISTENERS, Host
 from apps.playback.revisions import Wish, revision_since, states_in
@@ -16,6 +17,7 @@ from audio_host.commands import Audition, Command, Metronome, OnPlugin, Output
 
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 BAD_MESSAGE = 4400
+BUSY_SECONDS = 0.5  # between two revisions, under pressure
 PULSE_SECONDS, MOST_UNANSWERED = 2, 2
 
 
@@ -134,6 +136,7 @@ class Listener(Feed):
                     revision["trusted"] = await in_thread(self.own.trusts)(states)
                 if revision:
                     await self._to_host({"type": "sheet", **revision})
+                await asyncio.sleep(BUSY_SECONDS * pressure())
                 await self.behind.wait()
         except Exception:
             await self.close()  # the browser connects again, and starts from the whole song

@@ -5,14 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from apps.core.errors import StaleError
+from apps.core.prepared import prepared
 from apps.music.patch import Patch
 from apps.music.records import Head, Track
 from apps.music.song import Song
 from apps.playback.sheets import COUNT_IN, METRONOME, clock_of, metronome, remarks_on, strip_of
 from apps.projects import candidates, store
-from apps.projects.models import Project
+from apps.projects.models import Change, Project
 
 MAX_CHANGES = 200  # beyond this, the whole song is quicker
+_project = prepared(lambda id: Project.objects.filter(id=id))
+_patches = prepared(
+    lambda id, after, last: Change.objects.filter(project=id, number__gt=after, number__lte=last).values_list("patch")
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Wish:
 
 def revision_since(project_id: int, known: int, wish: Wish) -> tuple[int, dict[str, Any] | None]:
     """The project's revision, and the argument for `Sheet.revised` that leads there from the `known` one."""
-    project = Project.objects.get(id=project_id)
+    (project,) = _project(project_id)
     if project.revision == known:
         return known, None
     if not known or wish.candidate or project.revision - known > MAX_CHANGES:
@@ -34,8 +39,7 @@ def revision_since(project_id: int, known: int, wish: Wish) -> tuple[int, dict[s
             with suppress(StaleError):  # the panel shows the conflict
                 song = candidates.view(song, candidate)
         return number, _revision(song, [track.id for track in song.tracks], True, wish.clicks) | {"whole": True}
-    missed = project.changes.filter(number__gt=known, number__lte=project.revision).values_list("patch", flat=True)
-    patches = [Patch.unpack(patch) for patch in missed]
+    patches = [Patch.unpack(patch) for (patch,) in _patches(project_id, known, project.revision)]
     ids = set[int]().union(*(patch.track_ids for patch in patches))
     source = store.StoredSong(project)
     source.prefetch(ids)
@@ -43,7 +47,7 @@ def revision_since(project_id: int, known: int, wish: Wish) -> tuple[int, dict[s
         Song(source), sorted(ids), any(c.table == Head.table for patch in patches for c in patch.records), wish.clicks
     )
     # A write in the meantime may have been read in part, and the host must get no such mixture.
-    if not Project.objects.filter(id=project_id, revision=project.revision).exists():
+    if _project(project_id)[0].revision != project.revision:
         return revision_since(project_id, 0, wish)
     return project.revision, revision
 

@@ -6,6 +6,7 @@ from django.db import models
 
 from apps.accounts.models import User
 from apps.core.errors import ForbiddenError, MissingError
+from apps.core.prepared import prepared
 
 
 class ProjectRole(models.TextChoices):
@@ -22,11 +23,17 @@ class Projects(models.Manager["Project"]):
         return self.filter(own if deleted else own | shared, ready=True, deleted=deleted).defer("head")
 
     def open(self, user: User, id: int, deleted: bool = False, to_edit: bool = False) -> "Project":
-        if not (project := self.visible_to(user, deleted).filter(id=id).first()):
+        if not (found := abs(id) < 2**63 and _visible[deleted](user.id, id)):
             raise MissingError("That project does not exist, or is not yours.")
         if to_edit:
-            project.check_editor(user)
-        return project
+            found[0].check_editor(user)
+        return found[0]
+
+
+_visible = {
+    deleted: prepared(lambda user, id, deleted=deleted: Project.objects.visible_to(user, deleted).filter(id=id))
+    for deleted in (False, True)
+}
 
 
 class Project(models.Model):
@@ -47,7 +54,7 @@ class Project(models.Model):
     def role_of(self, user: User) -> str | None:
         if self.owner_id == user.id:
             return ProjectRole.OWNER
-        return self.shares.filter(user=user).values_list("role", flat=True).first()
+        return next((role for (role,) in _role(self.id, user.id)), None)
 
     def check_editor(self, user: User) -> None:
         if self.role_of(user) not in (ProjectRole.OWNER, ProjectRole.EDITOR):
@@ -65,6 +72,9 @@ class Share(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_share_per_user")]
+
+
+_role = prepared(lambda project, user: Share.objects.filter(project=project, user=user).values_list("role"))
 
 
 class Stored(models.Model):

@@ -1,13 +1,16 @@
 """Between a project's rows and a Song."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
 from django.db import transaction
 
+from apps.core.errors import MissingError
+from apps.core.prepared import prepared
 from apps.music import records
 from apps.music.patch import Patch
 from apps.music.records import TABLES, Head, Record
@@ -24,6 +27,21 @@ MODELS: dict[str, Any] = {
 }
 ALL = (-(2**31), 2**31 - 1)
 CHUNK_KEY = ["project", "clip", "kind", "index"]
+CHUNK_FIELDS = ("kind", "clip", "index", "rows")
+
+_locked = prepared(lambda id: Project.objects.select_for_update().defer("head").filter(id=id))
+_chunks_between = prepared(
+    lambda project, kind, clip, low, high: Chunk.objects.filter(
+        project=project, kind=kind, clip=clip, index__gte=low, index__lte=high
+    ).values_list(*CHUNK_FIELDS)
+)
+
+
+@cache
+def _records_by(table: str, *names: str) -> Callable[..., list[Any]]:
+    return prepared(
+        lambda *values: MODELS[table].objects.filter(**dict(zip(names, values, strict=True))).values_list("data")
+    )
 
 
 class StoredSong:
@@ -55,8 +73,10 @@ class StoredSong:
         return self._listed[key]
 
     def _load(self, kind: type[R], **filters: int) -> list[R]:
-        rows = MODELS[kind.table].objects.filter(project_id=self.project.id, **filters).values_list("data", flat=True)
-        found = [kind.model_validate(data) for data in rows]
+        if any(not ALL[0] <= value <= ALL[1] for value in filters.values()):
+            return []
+        rows = _records_by(kind.table, "project", *filters)(self.project.id, *filters.values())
+        found = [kind.model_validate_json(data) for (data,) in rows]
         self._records[kind.table].update((record.id, record) for record in found)
         return found
 
@@ -73,7 +93,7 @@ class StoredSong:
             self._fetch(kind=kind, clip__in=clips, highest_id__gte=ids[0], lowest_id__lte=ids[1])
             self._searched.update((kind, clip, ids) for clip in clips)
         else:
-            self._fetch(kind=kind, clip=clip_id, index__range=(low, high))
+            self._keep(_chunks_between(self.project.id, kind, clip_id, int(low), int(high)))
             fetched.append((low, high))
         return known
 
@@ -84,18 +104,22 @@ class StoredSong:
         self._fetched.update({(kind, clip): [ALL] for kind in DTYPES for clip in clips})
 
     def _fetch(self, **filters: Any) -> None:
-        for kind, clip, index, rows in _chunks(self.project, **filters):
-            self._chunks[kind, clip][index] = rows
+        self._keep(_chunks(self.project, **filters))
+
+    def _keep(self, chunks: Iterable[Any]) -> None:
+        for kind, clip, index, rows in chunks:
+            self._chunks[kind, clip][index] = np.frombuffer(rows, DTYPES[kind])
 
 
-def _chunks(project: Project, **filters: Any) -> Iterable[tuple[RowKind, int, int, Rows]]:
-    found: Any = Chunk.objects.filter(project_id=project.id, **filters).values_list("kind", "clip", "index", "rows")
-    return ((kind, clip, index, np.frombuffer(rows, DTYPES[kind])) for kind, clip, index, rows in found)
+def _chunks(project: Project, **filters: Any) -> Iterable[Any]:
+    return Chunk.objects.filter(project_id=project.id, **filters).values_list(*CHUNK_FIELDS)
 
 
 def lock(project: Project) -> Project:
     """The project as it stands, held against other writers until the transaction ends."""
-    return Project.objects.select_for_update().defer("head").get(id=project.id)
+    if not (found := _locked(project.id)):
+        raise MissingError("That project no longer exists.")
+    return found[0]
 
 
 def load(project: Project) -> tuple[Song, int]:
@@ -108,7 +132,7 @@ def load(project: Project) -> tuple[Song, int]:
             for table, model in MODELS.items()
         ]
         for kind, clip, index, rows in _chunks(project):
-            song.written.setdefault((kind, clip), {})[index] = rows
+            song.written.setdefault((kind, clip), {})[index] = np.frombuffer(rows, DTYPES[kind])
         song.put(Head.model_validate(project.head))
     for table, rows_of_table in stored:
         for data in rows_of_table:

@@ -12,6 +12,7 @@ from apps.accounts import quotas
 from apps.accounts.models import User
 from apps.core import live
 from apps.core.errors import RefusedError, describe_invalid
+from apps.core.prepared import prepared
 from apps.music.edits.base import Edit
 from apps.music.patch import Patch
 from apps.music.song import Song
@@ -21,6 +22,7 @@ from apps.projects.models import Change, Project, Step
 
 UNWEIGHED_BYTES, UNWEIGHED_EDITS = 2**16, 256  # small edits meet the quota only now and then, as adding it up is slow
 Work = tuple[str, Callable[[], Step]]  # an answer, and how to get the step that the change belongs to
+_done = prepared(lambda project, key: Change.objects.filter(project=project, key=key))
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def transact(
     with transaction.atomic():
         project = store.lock(project)
         project.check_editor(author.user)
-        if done := project.changes.filter(key=author.key).first():
+        for done in _done(project.id, author.key):
             return Outcome(done.number, done.answer, Patch.unpack(done.patch), done.step_id)
         source = store.StoredSong(project)
         song = Song(source)

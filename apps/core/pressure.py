@@ -1,0 +1,30 @@
+"""How busy the processors are. Work that can wait is then gathered into batches, so that edits need not wait."""
+
+import time
+
+import psutil
+
+CALM, FULL = 0.55, 0.7  # shares of one core for this process, or of all for the machine
+SAMPLE_SECONDS, EASING = 0.25, 0.02
+
+
+class Pressure:
+    def __init__(self) -> None:
+        self.level, self.before = 0.0, self._clocks()
+
+    @staticmethod
+    def _clocks() -> tuple[float, float, float]:
+        return time.monotonic(), time.process_time(), psutil.cpu_times().idle / (psutil.cpu_count() or 1)
+
+    def __call__(self) -> float:
+        """From 0 to 1. It eases off slowly, as the batches themselves are what lowers it."""
+        if time.monotonic() - self.before[0] > SAMPLE_SECONDS:
+            before, self.before = self.before, self._clocks()
+            passed, own, idle = (now - then for now, then in zip(self.before, before, strict=True))
+            if passed > 0:  # another thread may have just looked
+                share = (max(own / passed, 1 - idle / passed) - CALM) / (FULL - CALM)
+                self.level = min(max(share, self.level - EASING * passed / SAMPLE_SECONDS, 0), 1)
+        return self.level
+
+
+pressure = Pressure()
