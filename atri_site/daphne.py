@@ -1,15 +1,9 @@
 """daphne, made to hold neither a large download nor a large upload in memory."""
 
 import asyncio
-import sys
 from collections.abc import Awaitable, Callable
 from io import BytesIO
 from typing import IO, Any
-
-if sys.platform != "win32":
-    import uvloop
-
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 from daphne.server import Server  # isort: skip  (it must install its reactor first)
 from daphne.http_protocol import WebRequest

@@ -141,6 +141,12 @@ class Person:
                     )
 
 
+def answer(body: Any) -> Say:
+    """Of differing lengths, so that the agents do not all begin their turns together."""
+    seconds = random.uniform(1, 2 * REPLY_SECONDS - 1)
+    return Say("a word " * round(TOKENS_PER_SECOND * seconds), pause=1 / TOKENS_PER_SECOND)
+
+
 def with_children(ids: list[int]) -> list[int]:
     return [*ids, *(child.pid for id in ids for child in psutil.Process(id).children(recursive=True))]
 
@@ -215,7 +221,7 @@ def main(seconds: int, sizes: list[str], share: float) -> None:
     heading(f"Load, {share:.0%} for {seconds} s")
     itself = {"this benchmark": [psutil.Process().pid]}
     with tempfile.TemporaryDirectory() as name, ModelServer() as model:
-        model.decide = lambda body: Say("a word " * TOKENS_PER_SECOND * REPLY_SECONDS, pause=1 / TOKENS_PER_SECOND)
+        model.decide = answer
         variables = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": model.url("openai")}
         if "small" in sizes:
             print("  small size")
