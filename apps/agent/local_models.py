@@ -13,7 +13,9 @@ def loading(name: str, extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise RefusedError(f'Local models are an extra. In ATRI\'s folder, run: pip install ".[{extra}]"') from None
+        raise RefusedError(
+            f'Local models are an extra. In ATRI\'s folder, run: uv pip install -e ".[{extra}]"'
+        ) from None
     except Exception as error:  # the hub, the tokenizer and the runtime each have their own
         raise RefusedError(f"The model {name} could not be loaded: {str(error)[:300]}") from None
 
