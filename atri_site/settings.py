@@ -144,7 +144,7 @@ RETRY_SECONDS = 1.0  # before asking a provider again; it doubles each time
 CELERY_BEAT_SCHEDULE = {
     "resume runs": {"task": "apps.agent.tasks.resume_runs", "schedule": LEASE_SECONDS / 3},
     "resume jobs": {"task": "apps.core.tasks.resume_jobs", "schedule": LEASE_SECONDS / 3},
-    "library": {"task": "apps.library.tasks.scan_folders", "schedule": 3600},
+    "library": {"task": "apps.library.tasks.scan_folders", "schedule": 300},
     "memory queue": {"task": "apps.memory.tasks.work_queue", "schedule": 10},
     "scheduled prompts": {"task": "apps.agent.tasks.run_schedules", "schedule": 10},
     "finish takes": {"task": "apps.playback.tasks.finish_takes", "schedule": 5},

@@ -1,12 +1,12 @@
 """The audio host as the child of a server or of `atri host`."""
 
+import gc
 import os
 import signal
 import sys
 import threading
 from functools import partial
 
-from audio_host.dialling import dial
 from audio_host.errors import REFUSED
 
 
@@ -18,6 +18,9 @@ def end_with_parent() -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the server ends us in good order
     threading.Thread(target=end_with_parent, daemon=True).start()
+    gc.set_threshold(20_000)  # collecting during the imports would cost a quarter of their time
+    from audio_host.dialling import dial
+
     dial(
         sys.argv[1],
         os.environ["ATRI_HOST_TOKEN"],

@@ -1,6 +1,6 @@
 import os
 
-SECRETS = ("_KEY", "_TOKEN", "_PASSWORD", "DATABASE_URL", "REDIS_URL")
+SECRETS = ("_KEY", "_TOKEN", "_SECRET", "_HEADERS", "PASSWORD", "DATABASE_URL", "REDIS_URL")
 
 
 def environment() -> dict[str, str]:

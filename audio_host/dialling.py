@@ -50,7 +50,11 @@ class Server:
             start += len(answer.content)
             yield answer.content
         if not answer.is_success:
-            raise FileNotFoundError
+            raise (
+                FileNotFoundError
+                if answer.status_code == 404
+                else OSError(f"the server answered {answer.status_code}.")
+            )
 
     def upload(self, route: str, data: bytes, **arguments: Any) -> None:
         """Tries for some minutes, as the server may be restarting."""

@@ -23,7 +23,7 @@ def _nowhere(hash: str) -> Iterable[bytes]:
 
 @dataclass(frozen=True)
 class Library:
-    """`fetch` gives the bytes of the file with a SHA-256 hash, or raises OSError."""
+    """`fetch` gives the bytes of the file with a SHA-256 hash, or raises FileNotFoundError."""
 
     fetch: Callable[[str], Iterable[bytes]] = _nowhere
     default_bank: Path = FACTORY
@@ -42,8 +42,10 @@ class Library:
                     copy.write(chunk)
                 if digest.hexdigest() != file.hash:
                     raise SoundError(f"The file {file.name} has changed since the song first used it. Add it again.")
-        except OSError:
+        except FileNotFoundError:
             raise SoundError(f"The file {file.name} is missing. Add it to the song again.") from None
+        except OSError as error:
+            raise SoundError(f"The file {file.name} could not be fetched: {error}") from None
         return self.cache.folder / file.hash
 
     def bank(self, file: File | None) -> Bank:

@@ -41,10 +41,12 @@ class Job:
     threads: int | None = None
     cached: bool = True
     progress: Progress = unwatched
+    begin: int = 0  # the tick that it starts on
 
     @property
     def frames(self) -> int:
-        return int(Timing(self.sheet.clock, self.rate).frames_at(self.end))
+        first, last = Timing(self.sheet.clock, self.rate).frames_at((self.begin, self.end))
+        return int(last - first)
 
 
 def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], None, None]:
@@ -52,16 +54,17 @@ def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], 
 
     It goes on past the last of those for as long as an echo could follow.
     """
-    frames, limit = job.frames, job.frames + MAX_TAIL * job.rate
     patience = stems.memory_of(list(job.sheet.strips.values())) * job.rate + FRAMES
     with ExitStack() as stack:
         sources = _sources(job, library, stack)
         feeds = [_ahead(source, stack, (job.threads or 2) > 1) for source in sources]
         fed = {id: latency for source in sources for id, latency in zip(source.ids, source.latencies, strict=True)}
         engine = Engine(job.sheet, job.rate, library, taps=Taps(post=job.stems), fed=fed)
-        latencies, last = [tap.latency for tap in engine.current.taps], frames + engine.latency
+        engine.seek(job.begin, playing=True)
+        latencies, first, frames = [tap.latency for tap in engine.current.taps], engine.position, job.frames
+        last, limit = first + frames + engine.latency, first + frames + MAX_TAIL * job.rate
         while engine.position < min(limit, last + patience):
-            job.progress(min(1, engine.position / max(frames, 1)))
+            job.progress(min(1, (engine.position - first) / max(frames, 1)))
             is_song = engine.position < last
             silence = ([None] * len(source.ids) for source in sources)
             taps = engine.run(
@@ -108,7 +111,7 @@ def _ending(block: list[Array], least: int, is_cut: bool) -> list[Array]:
 
 def _sources(job: Job, library: Library, stack: ExitStack) -> list[Fresh | Stored]:
     sheet, cache, threads = job.sheet, library.cache, job.threads or os.cpu_count() or 1
-    is_cached = job.cached and cache.limit > 0
+    is_cached = job.cached and cache.limit > 0 and not job.begin
     families = stems.families(sheet) if is_cached or threads > 1 else {}
     names = {id: stems.key_of(sheet, id, family, job.rate, library) for id, family in families.items() if is_cached}
     files: dict[int, BinaryIO] = {}
@@ -132,7 +135,9 @@ def _sources(job: Job, library: Library, stack: ExitStack) -> list[Fresh | Store
 
     def fresh(ids: list[int]) -> Fresh:
         members = set[int]().union(*(families[id] for id in ids))
-        return Fresh(sheet, ids, members, job.rate, library, {id: names[id] for id in ids if id in kept})
+        source = Fresh(sheet, ids, members, job.rate, library, {id: names[id] for id in ids if id in kept})
+        source.engine.seek(job.begin, playing=True)
+        return source
 
     with ThreadPoolExecutor(threads) as pool:  # decoding samples is most of a short render
         return [*pool.map(fresh, groups), *([Stored(files)] if files else [])]

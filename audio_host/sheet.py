@@ -9,6 +9,7 @@ NOTE = np.dtype(
     [("id", "<i4"), ("start", "<i4"), ("length", "<i4"), ("key", "u1"), ("velocity", "u1"), ("patch", "<u2")]
 )  # patch is bank * 128 + program
 CONTROL = np.dtype([("id", "<i4"), ("start", "<i4"), ("lane", "<i4"), ("value", "<i4")])
+MAX_SECONDS = 3600  # of a sound file
 METRONOME = 2**30
 MASTER = 0  # the strip whose loudness is metered
 BEND, PRESSURE, KEY_PRESSURE = 128, 129, 256  # lanes under 128 are MIDI controllers

@@ -9,8 +9,8 @@ import numpy as np
 
 from audio_host.errors import SoundError
 from audio_host.memory import Array
+from audio_host.sheet import MAX_SECONDS
 
-MAX_SECONDS = 3600
 LOUDEST = 1000  # float files may go over 1, but not this far
 # Only formats that are one file: a playlist could make the decoder open other files or addresses.
 FORMATS = "wav,w64,aiff,caf,flac,mp3,ogg,mov,aac,matroska,asf,wv,ape,au"

@@ -10,8 +10,9 @@ from audio_host.jit import QUANTUM
 from audio_host.library import Library
 from audio_host.loudness import Loudness, gated
 from audio_host.memory import Array
-from audio_host.offline import AHEAD, FRAMES, Job, run
+from audio_host.offline import AHEAD, Job, run
 
+BLOCK = 256  # quanta
 WINDOW = 4096  # frames at the start of each block that go into its spectrum
 EDGES = 22.1 * 2 ** (np.arange(11))  # octaves, centred on 31 Hz to 16 kHz
 
@@ -48,9 +49,9 @@ def survey(job: Job, library: Library) -> Survey:
     with ThreadPoolExecutor(1, "survey") as worker:  # a few blocks behind the render, on another core
         coming = []
         for taps, _, _ in run(job, library):
-            coming.append(worker.submit(measure, taps))
+            coming += [worker.submit(measure, taps[:, at : at + BLOCK]) for at in range(0, taps.shape[1], BLOCK)]
             if len(coming) > AHEAD:
                 coming[-AHEAD].result()
         results = [each.result() for each in coming]
     peaks, spectra, sides = (np.stack(each, 1) for each in zip(*results, strict=True))
-    return Survey(FRAMES / job.rate, np.array([meter.tenths for meter in meters]), peaks, spectra, sides)
+    return Survey(BLOCK * QUANTUM / job.rate, np.array([meter.tenths for meter in meters]), peaks, spectra, sides)

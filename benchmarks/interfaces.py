@@ -107,8 +107,9 @@ def over_qq(qq: Client, model: ModelServer, midi: Path) -> None:
     turn(model, midi.stem)
     began = time.perf_counter()
     qq.write("Write a bar")
-    for label in ("The reply to a turn that writes a bar", "Its preview"):
-        qq.read()
+    for label, kind in (("The reply to a turn that writes a bar", "text"), ("Its preview", "record")):
+        while (said := qq.read()["message"][-1])["type"] != kind or said["data"].get("text", "Done.") != "Done.":
+            pass
         times[f"QQ | {label}"].append(time.perf_counter() - began)
 
 

@@ -2,12 +2,10 @@
 
 import base64
 import io
-import json
 import threading
 from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
 
 import numpy as np
 import pytest
@@ -16,63 +14,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from apps.connectors import wording
 from apps.connectors.onebot import segments
 from apps.connectors.voice import sound
 from tests.model_server import KEY, Say
+from tests.qq import BOT, ME, Client
 from tests.servers import Server, until
 from tests.service_server import ServiceServer
 
-BOT, ME, STRANGER, GROUP = 10001000, 20002000, 30003000, 40004000
-numbers = count(-5)
+STRANGER, GROUP = 30003000, 40004000
 
 
 def segment(kind, **data):
     return {"type": kind, "data": data}
-
-
-class Client:
-    def __init__(self, server, stack):
-        self.server, self.stack, self.data = server, stack, {}
-        self.adapter = server.post("/api/channels/adapters", name=f"QQ {next(numbers)}", wake_words="ATRI，小助手")
-        self.token = server.post(f"/api/channels/adapters/{self.adapter['id']}/token")
-        self.api = self.events = self.connect()
-
-    def connect(self, role="Universal", token=None):
-        headers = {"X-Self-ID": str(BOT), "X-Client-Role": role, "Authorization": f"Bearer {token or self.token}"}
-        url = f"{self.server.url.replace('http', 'ws')}/ws/onebot"
-        return self.stack.enter_context(connect(url, additional_headers=headers, proxy=None))
-
-    def change(self, **fields):
-        self.server.send(
-            "PUT", f"/api/channels/adapters/{self.adapter['id']}", json=self.adapter | fields
-        ).raise_for_status()
-
-    def write(self, message, user=ME, group=None, **more):
-        place = {"message_type": "group", "group_id": group} if group else {"message_type": "private"}
-        event = {"time": 1, "self_id": BOT, "post_type": "message", "message_id": next(numbers), "user_id": user}
-        self.events.send(json.dumps(event | place | {"message": message, "sender": {}} | more))
-
-    def read(self, fails=False):
-        """The parameters of the next message that is sent. Other actions are answered from `data`."""
-        while True:
-            asked = json.loads(self.api.recv(90))
-            is_sent = asked["action"] in ("send_private_msg", "send_group_msg")
-            data = None if fails else {"message_id": 1} if is_sent else self.data.get(asked["action"])
-            status = {"status": "ok", "retcode": 0} if data else {"status": "failed", "retcode": 1404}
-            self.api.send(json.dumps(status | {"data": data, "echo": asked["echo"]}))
-            if is_sent:
-                assert ("group_id" if "group" in asked["action"] else "user_id") in asked["params"]
-                return asked["params"]
-
-    def text(self):
-        return self.read()["message"][-1]["data"]["text"]
-
-    def ask(self, *arguments, **options):
-        self.write(*arguments, **options)
-        return self.text()
 
 
 @pytest.fixture(scope="module")

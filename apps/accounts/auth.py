@@ -44,3 +44,9 @@ def for_owner(model: Any) -> Callable[[User], QuerySet[Any]]:
         return model.objects.all()
 
     return rows
+
+
+def bearer_of(scope: dict[str, Any]) -> str:
+    """The token in an ASGI connection's headers, if there is one."""
+    scheme, _, secret = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""

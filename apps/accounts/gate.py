@@ -8,6 +8,7 @@ from typing import Any
 from django.db import Error
 from django.utils import timezone
 
+from apps.accounts.auth import bearer_of
 from apps.accounts.models import Login, Token
 from apps.core.live import REFUSED, in_thread, is_same_origin, use_this_loop
 
@@ -35,10 +36,9 @@ class Gate:
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         use_this_loop()
-        headers = dict(scope["headers"])
         if scope["user"].is_authenticated and not is_same_origin(scope):
             return await send({"type": "websocket.close", "code": REFUSED})
-        secret = headers.get(b"authorization", b"").decode("latin-1").removeprefix("Bearer ")
+        secret = bearer_of(scope)
         token = await in_thread(Token.find)(secret, *Token.Kind) if secret else None
         keys = [
             *([token.id] if token else []),

@@ -55,7 +55,7 @@ class Login(AbstractBaseSession):
 
     @property
     def public_id(self) -> str:
-        return _digest(self.pk)[:16]
+        return digest_of(self.pk)[:16]
 
 
 class Attempt(models.Model):
@@ -89,7 +89,7 @@ class Token(models.Model):
     @transaction.atomic
     def renew(cls, user: User, kind: str, name: str = "", secret: str = "") -> str:
         """A new secret, or the given one, in place of the user's earlier ones of this kind and name."""
-        digest = _digest(secret := secret or secrets.token_urlsafe(32))
+        digest = digest_of(secret := secret or secrets.token_urlsafe(32))
         cls.objects.filter(user=user, kind=kind, name=name).exclude(digest=digest).delete()
         cls.objects.get_or_create(digest=digest, defaults={"user": user, "kind": kind, "name": name})
         return secret
@@ -97,12 +97,12 @@ class Token(models.Model):
     @classmethod
     def issue(cls, user: User, kind: str, name: str = "", lasts: timedelta | None = None) -> str:
         secret, expires = secrets.token_urlsafe(32), None if lasts is None else timezone.now() + lasts
-        cls.objects.create(user=user, kind=kind, name=name, digest=_digest(secret), expires=expires)
+        cls.objects.create(user=user, kind=kind, name=name, digest=digest_of(secret), expires=expires)
         return secret
 
     @classmethod
     def find(cls, secret: str, *kinds: str) -> "Token | None":
-        known = cls.objects.filter(digest=_digest(secret), kind__in=kinds, user__is_active=True)
+        known = cls.objects.filter(digest=digest_of(secret), kind__in=kinds, user__is_active=True)
         return known.exclude(expires__lt=timezone.now()).select_related("user").first()
 
     @classmethod
@@ -117,5 +117,5 @@ class Token(models.Model):
         return token.user if token else None
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

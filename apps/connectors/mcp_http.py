@@ -6,6 +6,7 @@ from django.db import connection
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.responses import JSONResponse
 
+from apps.accounts.auth import bearer_of
 from apps.accounts.models import Token
 from apps.connectors.local import ToolRequest, ToolResponse
 from apps.connectors.mcp_server import build_server
@@ -16,8 +17,7 @@ from apps.core.tooling import Call
 
 async def serve(scope: dict[str, Any], receive: Any, send: Any) -> None:
     """daphne has no lifespan events, so each request has a manager of its own. The token remembers the current project."""
-    secret = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").strip().rpartition(" ")[2]
-    if not (token := await in_thread(Token.find)(secret, Token.Kind.PERSONAL)):
+    if not (token := await in_thread(Token.find)(bearer_of(scope), Token.Kind.PERSONAL)):
         detail = {"detail": "Send a personal token as Authorization: Bearer. The gear in the Studio makes one."}
         return await JSONResponse(detail, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
 

@@ -1,19 +1,14 @@
-import hashlib
 import secrets
 from datetime import timedelta
 
 from django.db import models
 from django.utils.timezone import now
 
-from apps.accounts.models import User
+from apps.accounts.models import User, digest_of
 from apps.agent.models import Chat
 from apps.core import outbound
 
 PULSE_SECONDS = 20
-
-
-def digest_of(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class Adapter(models.Model):

@@ -38,4 +38,6 @@ def write(
             report = write_handoff(file, song, renderer, options, progress, history)
         else:
             report = formats.WRITERS[ending](file, song)
+            if options.start or options.end or options.stems or options.lufs:
+                report.append("It holds the whole song. A range, stems and loudness are only for audio.")
     return [*report, f"Wrote {path.name}."]

@@ -14,6 +14,7 @@ from apps.projects import assets, store, writing
 from apps.projects.models import Project
 from audio_host.encoding import Encoder
 from audio_host.offline import Job, Progress
+from audio_host.sheet import Sheet
 from audio_host.stems import AFTER_THE_INSERTS, families
 
 
@@ -23,9 +24,8 @@ def freeze(project: Project, author: writing.Author, track_id: int, progress: Pr
     track, whole = song.get(Track, track_id), sheet_of(song)
     if track.frozen or not (family := families(whole).get(track_id)):
         raise RefusedError(f"There is nothing to freeze on {track}: it is empty, frozen, or needs a bus.")
-    strips = {id: whole.strips[id].model_copy(update=AFTER_THE_INSERTS | {"mute": id != track_id}) for id in family}
     renderer = renderer_for(song, author.user)
-    sheet, missing = renderer.playable(whole.model_copy(update={"strips": strips}))
+    sheet, missing = renderer.playable(alone := _alone(whole, track_id, family))
     if missing:
         raise RefusedError(f"It was not frozen. {missing[0]}")
     job = Job(sheet, song.end, progress=progress)
@@ -36,14 +36,16 @@ def freeze(project: Project, author: writing.Author, track_id: int, progress: Pr
         with path.open("rb") as file:
             stored = assets.add(project.owner, f"{track.name} (frozen).wav", file)
     now = sheet_of(store.load(Project.objects.get(id=project.id))[0])
-    if (
-        now.clock != whole.clock
-        or track_id not in now.strips
-        or now.strips[track_id].model_copy(update=AFTER_THE_INSERTS) != strips[track_id]
-    ):
+    if _alone(now, track_id, family & now.strips.keys()) != alone:
         raise StaleError("The track changed while it was being frozen. Freeze it again.")
     audio = Audio(file=Asset(hash=stored.hash, name=stored.name), seconds=stored.seconds)
     return writing.commit(project, author, [Freeze(track_id=track_id, audio=audio)]).answer
+
+
+def _alone(whole: Sheet, track_id: int, family: set[int]) -> Sheet:
+    """The track up to its fader, and its sidechains unheard."""
+    strips = {id: whole.strips[id].model_copy(update=AFTER_THE_INSERTS | {"mute": id != track_id}) for id in family}
+    return whole.model_copy(update={"strips": strips})
 
 
 def run(work: Working, project: int, track: int) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgpack
 
+from apps.accounts.auth import bearer_of
 from apps.core import live
 from apps.core.live import MAX_MESSAGE, REFUSED, Socket, in_thread
 from apps.playback.models import HOSTS, LISTENERS, Host
@@ -22,7 +23,7 @@ class HostLink(Socket):
         live.use_this_loop()
         self.listeners: set[str] = set()
         self.called: dict[str, float] = {}  # when each browser's listener last asked whether we are here
-        self.secret = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").removeprefix("Bearer ")
+        self.secret = bearer_of(self.scope)
         if not (host := await in_thread(Host.of)(self.secret)):
             return await self.close(REFUSED)
         self.host, self.groups = host, [HOSTS, live.group_of(host)]

@@ -17,7 +17,7 @@ from apps.music.summary import few, occupied_bars
 from apps.playback.models import Listening
 from apps.playback.renderers import renderer_for
 from apps.playback.reports import OCTAVES, REFERENCE, Finding, Levels, Measured, Report
-from apps.playback.sheets import sheet_of
+from apps.playback.sheets import excerpt, first_tick, lead_in, sheet_of
 from apps.projects.models import Project
 from audio_host.library import Library
 from audio_host.loudness import OFFSET, QUIETEST, gated
@@ -35,16 +35,18 @@ CURVE_POINTS = 300
 def listen(
     project: Project, user: User, song: Song, start: int = 0, end: int | None = None, progress: Progress = unwatched
 ) -> Report:
-    """A range is measured in a render of the whole, whose tracks the cache then holds for the next listen."""
     span = (start, min(end or song.end, song.end))
     if span[0] >= span[1]:
         raise RefusedError("There is nothing to hear there yet.")
-    check_length(float(song.tempo.seconds_at(song.end)))
+    check_length(float(np.ptp(song.tempo.seconds_at(span))))
     tracks = sorted((track for track in song.tracks if track.id != MASTER), key=lambda track: track.id < 0)
     renderer = renderer_for(song, user)
     sheet, remarks = renderer.playable(sheet_of(song))
-    job = Job(sheet, song.end, stems=[track.id for track in tracks], progress=progress)
-    report = _report(song, Heard(song, renderer.survey(job)), tracks, span)
+    lead, is_whole = lead_in(song, start), span == (0, song.end)
+    sheet = sheet if is_whole else excerpt(sheet, lead, span[1])
+    stems, begin = [track.id for track in tracks], first_tick(sheet, lead)
+    job = Job(sheet, span[1], stems=stems, cached=is_whole, progress=progress, begin=begin)
+    report = _report(song, Heard(song, renderer.survey(job), begin), tracks, span)
     report.remarks, report.reference = remarks, next((find(project) for find in REFERENCE), None)
     own: dict[str, Any] = {"project": project, "user": user, "span": f"{start} {span[1] if span[1] < song.end else ''}"}
     if last := Listening.objects.filter(**own).first():
@@ -55,7 +57,7 @@ def listen(
 
 def check_length(seconds: float) -> None:
     if seconds > MAX_MINUTES * 60:
-        raise RefusedError(f"Listening takes songs of at most {MAX_MINUTES} minutes.")
+        raise RefusedError(f"Listening takes at most {MAX_MINUTES} minutes at a time.")
 
 
 def measure(song: Song, name: str) -> Measured:
@@ -71,11 +73,12 @@ def _decibels(power: Array | float) -> Array:
 class Heard:
     """A survey, in the song's own time. A range that reaches the song's end includes its tail."""
 
-    def __init__(self, song: Song, measured: Survey) -> None:
+    def __init__(self, song: Song, measured: Survey, begin: int = 0) -> None:
         self.measured, self.tempo, self.meter, self.end = measured, song.tempo, song.meter, song.end
+        self.origin = float(song.tempo.seconds_at(begin))
 
     def during(self, span: Range, step: float) -> slice:
-        first, last = self.tempo.seconds_at(span) / step
+        first, last = (self.tempo.seconds_at(span) - self.origin) / step
         return slice(round(first), None if span[1] >= self.end else max(round(last), round(first) + 1))
 
     def blocks(self, span: Range) -> slice:
@@ -108,7 +111,8 @@ class Heard:
     def overs(self, signal: int, span: Range) -> str:
         """The bars in which a signal passes full scale."""
         blocks = np.flatnonzero(self.measured.peaks[signal, self.blocks(span)] > 1) + self.blocks(span).start
-        ticks = [min(self.tempo.tick_at((block + 0.5) * self.measured.block_seconds), self.end - 1) for block in blocks]
+        times = self.origin + (blocks + 0.5) * self.measured.block_seconds
+        ticks = [min(self.tempo.tick_at(seconds), self.end - 1) for seconds in times]
         return occupied_bars(self.meter, packed.make("notes", start=ticks))
 
 

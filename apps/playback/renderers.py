@@ -26,7 +26,13 @@ class OnHost(Renderer):
         self.host = host
 
     def _run(self, name: str, job: Job) -> Generator[Any, None, None]:
-        order = {"sheet": job.sheet.model_dump(), "end": job.end, "rate": job.rate, "stems": list(job.stems)}
+        order = {
+            "sheet": job.sheet.model_dump(),
+            "begin": job.begin,
+            "end": job.end,
+            "rate": job.rate,
+            "stems": list(job.stems),
+        }
         return errands.run(self.host, name, job.progress, list(self.library.allowed.states), **order)
 
     def render(self, job: Job) -> Generator[list[Array], None, None]:

@@ -9,7 +9,7 @@ from apps.core.files import file_name, replacing
 from apps.music.records import MASTER, amplitude
 from apps.music.song import Song
 from apps.playback.options import Options
-from apps.playback.sheets import excerpt, remarks_on, sheet_of
+from apps.playback.sheets import excerpt, first_tick, lead_in, remarks_on, sheet_of
 from audio_host.encoding import ENDINGS, Encoder
 from audio_host.library import Library
 from audio_host.offline import MAX_TAIL, Job, Progress, unwatched
@@ -44,11 +44,9 @@ def render_to(
     ]
     stems.sort(key=lambda track: track.id < 0)
     paths = [path, *(path.with_stem(f"{path.stem}-{n:02}-{file_name(track.name)}") for n, track in enumerate(stems, 1))]
-    job, gain, remarks = (
-        Job(sheet, end, options.rate, (), options.threads, not options.dry),
-        0.0,
-        [*remarks_on(song), *missing],
-    )
+    begin = first_tick(sheet, lead_in(song, start))
+    job = Job(sheet, end, options.rate, (), options.threads, not options.dry, begin=begin)
+    gain, remarks = 0.0, [*remarks_on(song), *missing]
     share = 0.5 if options.lufs else 0
     if options.lufs:
         job, gain, remarks = _at_loudness(job, options.lufs, renderer, lambda done: progress(share * done), remarks)

@@ -16,7 +16,7 @@ from audio_host.library import factory_hash
 from audio_host.sheet import METRONOME, AudioClip, Clock, Curve, File, Insert, Params, Send, Sheet, Strip
 from audio_host.synth.presets import PRESETS
 
-METRONOME_BARS = 2000
+METRONOME_BARS, LEAD_IN_SECONDS = 2000, 15
 CLICK: Params = {"wave": 3, "attack": 1, "decay": 70, "sustain": 0, "release": 70, "level": 6}
 COUNT_IN = Strip(id=METRONOME, synth=CLICK)
 
@@ -168,3 +168,14 @@ def excerpt(whole: Sheet, start: int, end: int) -> Sheet:
         }
         strips[id] = strip.model_copy(update=kept)
     return whole.model_copy(update={"strips": strips})
+
+
+def lead_in(song: Song, start: int) -> int:
+    """A tick early enough that reverbs and compressors have settled by `start`."""
+    return song.tempo.tick_at(max(0.0, float(song.tempo.seconds_at(start)) - LEAD_IN_SECONDS))
+
+
+def first_tick(part: Sheet, latest: int) -> int:
+    """Where a render must begin, for its notes to sound from their starts."""
+    starts = (np.frombuffer(strip.notes, sheet.NOTE)["start"] for strip in part.strips.values())
+    return min((int(each.min(initial=latest)) for each in starts), default=latest)

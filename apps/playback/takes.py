@@ -16,8 +16,10 @@ from apps.music.edits.recording import PlaceTake
 from apps.music.records import Asset, Audio
 from apps.playback.models import Take
 from apps.projects import assets, writing
+from audio_host.sheet import MAX_SECONDS
 
-FRAME_BYTES, MOST_HOURS, QUIET_SECONDS = 8, 3, 5
+FRAME_BYTES, QUIET_SECONDS = 8, 5
+WEIGHED_BYTES = 2**23  # a take meets the quota at its start and then this often, as adding it up is slow
 SIDES = {"left": [0, 0], "right": [1, 1], "both": [0, 1]}
 
 
@@ -27,10 +29,11 @@ def add(id: int, start: int, rate: int, data: bytes, is_last: bool) -> None:
         raise MissingError("That take is over.")
     if len(data) % FRAME_BYTES or start > take.received or (take.received and rate != take.rate):
         raise RefusedError("That piece does not follow the take's last one.")
-    if start > MOST_HOURS * 3600 * rate * FRAME_BYTES:
-        raise RefusedError(f"A take lasts at most {MOST_HOURS} hours.")
+    if start + len(data) > MAX_SECONDS * rate * FRAME_BYTES:
+        raise RefusedError(f"A take lasts at most {MAX_SECONDS // 60} minutes. What came before is kept.")
     if data := data[take.received - start :]:
-        quotas.check_storage(take.project.owner, take.received - take.placed + len(data))
+        if -take.received % WEIGHED_BYTES < len(data):
+            quotas.check_storage(take.project.owner, take.received - take.placed + len(data))
         default_storage.delete(name := f"takes/{id}/{take.received}")
         default_storage.save(name, ContentFile(data))
         take.received, take.rate, take.touched = take.received + len(data), rate, timezone.now()

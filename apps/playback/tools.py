@@ -69,6 +69,8 @@ def export(
     """Write the song to a file. Stems go beside it. lufs sets the loudness, with peaks held at -1 dBTP. Tails ring on."""
     from apps.playback import deliveries  # numba is slow to import
 
+    if call.state.get("candidate"):
+        raise RefusedError('export acts on the song itself. Call candidate with "finish" first.')
     start, end = _span(read(call), bars)
     options = Options(start=start, end=end, stems=stems, lufs=lufs, bits=bits, rate=rate, artist=artist, album=album)
     with paths.exporting(call, path) as place:

@@ -1,6 +1,7 @@
 import threading
 
 from audio_host.devices.ring import Ring
+from audio_host.errors import SoundError
 from audio_host.playback import Line
 
 PIECE_SECONDS = 0.25
@@ -30,7 +31,11 @@ class Take:
             is_whole = gathered.wait(PIECE_SECONDS)
             piece = bytes(self.recorded[: 2**22])
             is_last = is_whole and len(piece) == len(self.recorded)
-            self.line.upload("takes", piece, ticket=self.ticket, start=self.sent, rate=self.ring.rate, last=is_last)
+            try:
+                self.line.upload("takes", piece, ticket=self.ticket, start=self.sent, rate=self.ring.rate, last=is_last)
+            except SoundError as error:
+                self.ended.set()
+                return self.line.send({"type": "problem", "detail": f"The recording has stopped. {error}"})
             del self.recorded[: len(piece)]
             self.sent += len(piece)
             if is_last:

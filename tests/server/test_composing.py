@@ -163,6 +163,7 @@ def test_an_open_candidate_shields_the_song(use, project):
         use("candidate", action="start", name=name)
     use("candidate", action="discard", name="A")
     assert "finish" in use("project", action="undo", fails=True)
+    assert "finish" in use("export", path="a.wav", fails=True)
     use("midi_write", track_id=1, score="1: A4/1")
     assert state(latest()) == before
 
@@ -288,3 +289,15 @@ def test_an_undo_without_a_prompt_names_the_tool_and_what_it_did(user, project):
 
     wrote = use("midi_write", track_id=1, score="3: C4")
     assert use("project", action="undo") == f"Undid midi_write by a client, on tracks [1]. It had answered: {wrote}"
+
+
+def test_listening_to_a_range_renders_only_that_and_hears_what_the_whole_has_there(use, project):
+    use("midi_write", track_id=1, score="1-40: v40 C4 E4 G4 B4\n41-44: v120 [C3 G3 E4]/2 [D3 A3 F4]\n45-46: C4/1")
+    use("structure", changes=[{"at": "41", "section": "Loud"}, {"at": "45", "section": "End"}])
+    use("track", action="update", track_id=1, gain=20)
+    whole = use("listen")
+    use("midi_write", track_id=1, score="3000: C4")  # a song far too long to be heard whole
+    use("listen", fails=True)
+    part = use("listen", bars=[41, 44])
+    for pattern in (r"Loud, bar 41: (\S+) LUFS", r"bars? (4[\d-]+)\."):
+        assert re.search(pattern, part)[1] == re.search(pattern, whole)[1]

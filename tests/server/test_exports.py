@@ -15,6 +15,7 @@ from django.db import connection
 
 from apps.core import jobs
 from apps.core.models import Job
+from apps.music.time import QUARTER
 from apps.projects import store
 from apps.projects.models import Project
 from audio_host.encoding import Encoder
@@ -135,3 +136,14 @@ def test_the_agent_exports_stems_and_overwrites_none_of_the_users(use, project, 
     assert "did not write it" in use("export", path="out/mix.flac", stems=True, fails=True)
     use("project", action="export", path="a.dawproject")
     assert "8 notes" in use("project", action="import", path="a.dawproject")
+
+
+def test_a_late_range_is_that_part_of_the_whole(export, project):
+    do(project, project.owner, score("1-30: C4 E4 G4 B4\n31: r/2 A3*8"))
+    whole, _ = export("wav", bits=32)
+    part, _ = export("wav", bits=32, start=31 * 4 * QUARTER, end=32 * 4 * QUARTER)
+    whole, part = (soundfile.read(each)[0] for each in (whole, part))
+    assert (
+        decibels(part[: 2 * RATE] - whole[62 * RATE : 64 * RATE]) < decibels(part[: 2 * RATE]) - 15
+    )  # the reverb wanders
+    assert "only for audio" in " ".join(export("mid", stems=True)[1])

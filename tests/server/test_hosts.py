@@ -73,7 +73,7 @@ def test_songs_and_files_go_only_to_a_host_that_the_user_has_chosen(use, sketch,
     assert isinstance(renderer_for(song_of(sketch), sketch), OnHost) and fetched() == 200
 
 
-def test_a_looped_take_that_is_cut_off_goes_on_in_its_place(sketch, page):
+def test_a_looped_take_that_is_cut_off_goes_on_in_its_place(sketch, page, monkeypatch):
     body = {"track": 1, "start": 0, "loop": [0, 4 * QUARTER], "sides": "right"}
     ticket = page.post(f"/api/projects/{sketch.projects.get().id}/takes", body, JSON).json()
     audio = np.stack([np.zeros(5 * 8000), np.linspace(0, 0.5, 5 * 8000)], 1).astype("<f4").tobytes()
@@ -83,6 +83,9 @@ def test_a_looped_take_that_is_cut_off_goes_on_in_its_place(sketch, page):
         return page.post(url, audio[start * 64_000 : end * 64_000], "application/octet-stream").status_code
 
     assert [send(0, 1), send(0, 1), send(2, 3)] == [204, 204, 400]
+    with monkeypatch.context() as patch:
+        patch.setattr(takes, "MAX_SECONDS", 4)  # beyond which it could not become a clip
+        assert send(1, 5) == 400
     Take.objects.update(touched=now() - timedelta(minutes=1))
     takes.finish_abandoned()
     assert [(clip.start, clip.length) for clip in song_of(sketch).all(Clip)] == [(0, 2 * QUARTER)]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -24,6 +24,17 @@ class Request:
     temperature: float | None = None
     cache_key: str = ""
     plain_until: int = 0  # the last message whose opaque blocks the provider no longer takes
+
+    def translated(self, translate: Callable[[Message, "Request"], Iterable[Any]]) -> Iterator[Any]:
+        """Each message is translated once and keeps the result. A transcript holds a changed message as a new object."""
+        way = (self.model.identity, self.model.provider.preset, self.model.sees_images, self.plain_until)
+        for message in self.messages:
+            known_way, sent = vars(message).get("_sent", (None, ()))
+            if known_way != way:
+                sent = list(translate(message, self))
+                if not (message.images or any("images" in call for call in message.calls)):  # too large to keep
+                    vars(message)["_sent"] = way, sent
+            yield from sent
 
     def opaque(self, message: Message) -> Any:
         return message.opaque if message.made_by == self.model.identity and message.id > self.plain_until else None

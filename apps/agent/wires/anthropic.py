@@ -34,7 +34,7 @@ USAGE = {"input": "input", "output": "output", "cached": "cache_read_input", "wr
 def body_of(request: Request) -> Json:
     """The cache is marked after the tools and the system prompt, and after the last message."""
     turns: list[Json] = []
-    for role, content in (sent for message in request.messages for sent in _sent(message, request)):
+    for role, content in request.translated(_sent):
         if turns and turns[-1]["role"] == role:
             turns[-1]["content"] += content
         elif content:

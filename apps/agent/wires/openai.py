@@ -18,7 +18,7 @@ STOPS: dict[str, Literal["length", "refusal"] | None] = {"length": "length", "co
 
 def body_of(request: Request) -> Json:
     model, preset = request.model, request.model.provider.preset
-    messages = [sent for message in request.messages for sent in _sent(message, request)]
+    messages = list(request.translated(_sent))
     body: Json = {"messages": [{"role": "system", "content": request.system}, *messages]}
     body["stream_options"] = {"include_usage": True}
     if request.tools:

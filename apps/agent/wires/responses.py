@@ -12,7 +12,7 @@ Client, PATH = sdk.AsyncOpenAI, "/responses"
 
 
 def body_of(request: Request) -> Json:
-    items = [sent for message in request.messages for sent in _sent(message, request)]
+    items = list(request.translated(_sent))
     body: Json = {"instructions": request.system, "input": items, "store": False}
     body["tools"] = [
         {"type": "function", "name": t.name, "description": t.description, "parameters": t.schema, "strict": False}

@@ -1,11 +1,13 @@
 """Writes a song as a type 1 MIDI file."""
 
+import struct
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import IO, Any
 
 import mido
 import numpy as np
+from mido.midifiles.meta import encode_variable_int, meta_charset
 
 from apps.music import rows as packed
 from apps.music import timeline
@@ -21,21 +23,22 @@ from apps.music.time import QUARTER
 VOLUME, PAN = 7, 10
 OFF, CONTROL, ON = range(3)  # the order of messages on one tick
 
-Timed = tuple[int, int, str, dict[str, Any]]  # tick, order, type, fields
+Meta = tuple[int, str, dict[str, Any]]  # tick, type, fields
+END = bytes([0, 0xFF, 0x2F, 0])
+NONE = -1  # in place of a byte
 
 
 def write_midi(output: IO[bytes], song: Song) -> list[str]:
-    file = mido.MidiFile(type=1, ticks_per_beat=QUARTER, charset="utf-8")
-    file.tracks.append(mido.MidiTrack(_messages(_conductor(song), mido.MetaMessage)))
+    chunks = [_metas(_conductor(song))]
     melodic = ((port, channel) for port in count() for channel in range(16) if channel != DRUM_CHANNEL)
     drums = ((port, DRUM_CHANNEL) for port in count())
     for track in song.tracks:
         if track.kind == "instrument" and not track.mute:
             port, channel = next(drums if track.is_drums else melodic)
-            header = [mido.MetaMessage("track_name", name=track.name), mido.MetaMessage("midi_port", port=port % 256)]
-            body = _messages(_part(song, track), mido.Message, channel=channel)
-            file.tracks.append(mido.MidiTrack([*header, *body]))
-    file.save(file=output)
+            header = _metas([(0, "track_name", {"name": track.name}), (0, "midi_port", {"port": port % 256})])
+            chunks.append(header + _encoded(_part(song, track), channel))
+    output.write(struct.pack(">4sI3H", b"MThd", 6, 1, len(chunks), QUARTER))
+    output.writelines(struct.pack(">4sI", b"MTrk", len(chunk) + len(END)) + chunk + END for chunk in chunks)
     parts = [track for track in song.tracks if track.kind == "instrument"]
     muted = [track.name for track in parts if track.mute]
     return left_out(
@@ -55,56 +58,68 @@ def write_midi(output: IO[bytes], song: Song) -> list[str]:
     )
 
 
-def _messages(timed: Iterable[Timed], build: Any, **common: int) -> Iterator[Any]:
-    now = 0
-    for tick, _, kind, fields in sorted(timed, key=lambda message: message[:2]):
-        yield build(kind, time=tick - now, skip_checks=True, **fields, **common)
-        now = tick
+def _metas(metas: Iterable[Meta]) -> bytes:
+    data, now = list[int](), 0
+    with meta_charset("utf-8"):
+        for tick, kind, fields in sorted(metas, key=lambda meta: meta[0]):
+            data += encode_variable_int(tick - now) + mido.MetaMessage(kind, skip_checks=True, **fields).bytes()
+            now = tick
+    return bytes(data)
 
 
-def _conductor(song: Song) -> Iterator[Timed]:
+def _encoded(messages: Rows, channel: int) -> bytes:
+    """From rows of tick, order, status and two data bytes. An object for each would take many times as long."""
+    ticks, _, status, first, second = messages[np.lexsort((messages[:, 1], messages[:, 0]))].T
+    sevens = np.diff(ticks, prepend=0)[:, None] >> np.array([28, 21, 14, 7, 0])
+    leading = np.where(sevens[:, :-1], sevens[:, :-1] & 127 | 128, NONE)
+    data = np.column_stack([leading, sevens[:, -1] & 127, status | channel, first, second])
+    return data[data != NONE].astype(np.uint8).tobytes()
+
+
+def _conductor(song: Song) -> Iterator[Meta]:
     head, tempo = song.head, song.tempo
-    yield 0, 0, "track_name", {"name": head.title}
+    yield 0, "track_name", {"name": head.title}
     for tick, bpm in zip(tempo.ticks.tolist(), tempo.bpms.tolist(), strict=False):
-        yield int(tick), 1, "set_tempo", {"tempo": min(round(60e6 / bpm), 0xFFFFFF)}
+        yield int(tick), "set_tempo", {"tempo": min(round(60e6 / bpm), 0xFFFFFF)}
     for meter in head.meters:
-        yield meter.tick, 1, "time_signature", {"numerator": meter.numerator, "denominator": meter.denominator}
+        yield meter.tick, "time_signature", {"numerator": meter.numerator, "denominator": meter.denominator}
     for key in head.keys:
-        yield key.tick, 1, "key_signature", {"key": key_name(*signature(key.text)).replace(" minor", "m").split()[0]}
+        yield key.tick, "key_signature", {"key": key_name(*signature(key.text)).replace(" minor", "m").split()[0]}
     for kind, markers in (("marker", head.sections), ("lyrics", head.lyrics)):
         for marker in markers:
-            yield marker.tick, 1, kind, {"text": marker.text}
+            yield marker.tick, kind, {"text": marker.text}
 
 
-def _part(song: Song, track: Track) -> Iterator[Timed]:
+def _part(song: Song, track: Track) -> Rows:
+    notes = timeline.read(song, track.id, "notes")
+    on = (notes["start"], ON, 0x90, notes["pitch"], notes["velocity"])
+    off = (notes["start"] + notes["length"], OFF, 0x80, notes["pitch"], 64)
+    controls = np.array([(tick, CONTROL, *data) for tick, *data in _controls(song, track)])
+    return np.concatenate([controls, *(np.column_stack(np.broadcast_arrays(*each)) for each in (on, off))])
+
+
+def _controls(song: Song, track: Track) -> Iterator[tuple[int, int, int, int]]:
     sound = track.instrument if isinstance(track.instrument, Sampler) else Sampler(program=81)
     yield from _patch(0, sound.bank * 128 + sound.program, track.is_drums)
     for _, tick, lane, value in _with_fader(timeline.performed(song, track.id), track).tolist():
         if lane == PROGRAM:
             yield from _patch(tick, value, track.is_drums)
         elif lane == BEND:
-            yield tick, CONTROL, "pitchwheel", {"pitch": value}
+            yield tick, 0xE0, (value + 8192) & 127, (value + 8192) >> 7
         elif lane == PRESSURE:
-            yield tick, CONTROL, "aftertouch", {"value": value}
-        elif lane >= KEY_PRESSURE:
-            yield tick, CONTROL, "polytouch", {"note": lane - KEY_PRESSURE, "value": value}
+            yield tick, 0xD0, value, NONE
         else:
-            yield tick, CONTROL, "control_change", {"control": lane, "value": value}
-    for _, start, length, pitch, velocity, _ in timeline.read(song, track.id, "notes").tolist():
-        yield start, ON, "note_on", {"note": pitch, "velocity": velocity}
-        yield start + length, OFF, "note_off", {"note": pitch}
+            yield (tick, 0xA0, lane - KEY_PRESSURE, value) if lane >= KEY_PRESSURE else (tick, 0xB0, lane, value)
 
 
-def _patch(tick: int, patch: int, drum_channel: bool) -> Iterator[Timed]:
+def _patch(tick: int, patch: int, drum_channel: bool) -> Iterator[tuple[int, int, int, int]]:
     bank, program = divmod(patch, 128)
     coarse, fine = bank, 0
     if bank == DRUM_BANK:
         coarse = 0 if drum_channel else 120
     elif drum_channel or bank in (120, 121):  # General MIDI 2's way to ask for a melodic bank
         coarse, fine = 121, bank
-    yield tick, CONTROL, "control_change", {"control": BANK, "value": coarse}
-    yield tick, CONTROL, "control_change", {"control": BANK_FINE, "value": fine}
-    yield tick, CONTROL, "program_change", {"program": program}
+    yield from ((tick, 0xB0, BANK, coarse), (tick, 0xB0, BANK_FINE, fine), (tick, 0xC0, program, NONE))
 
 
 def _with_fader(events: Rows, track: Track) -> Rows:

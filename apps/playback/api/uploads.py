@@ -35,7 +35,7 @@ def piece_of_file(request: Request, hash: Hash, start: Place = 0) -> HttpRespons
             raise MissingError("There is no such file.")
     try:
         return HttpResponse(next(assets.pieces(hash, start), b""), "application/octet-stream")
-    except OSError:
+    except FileNotFoundError:
         raise MissingError("There is no such file.") from None
 
 
