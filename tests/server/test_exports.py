@@ -139,7 +139,7 @@ def test_the_agent_exports_stems_and_overwrites_none_of_the_users(use, project, 
 
 
 def test_a_late_range_is_that_part_of_the_whole(export, project):
-    do(project, project.owner, score("1-30: C4 E4 G4 B4\n31: r/2 A3*8"))
+    do(project, project.owner, {"op": "remove_track", "track_id": -1}, score("1-30: C4 E4 G4 B4\n31: r/2 A3*8"))
     whole, _ = export("wav", bits=32)
     part, _ = export("wav", bits=32, start=31 * 4 * QUARTER, end=32 * 4 * QUARTER)
     whole, part = (soundfile.read(each)[0] for each in (whole, part))
