@@ -18,7 +18,9 @@ def template(node):
 
 def test_each_translated_message_is_one_that_the_server_sends():
     trees = [
-        ast.parse(path.read_bytes()) for folder in ("apps", "audio_host") for path in (ROOT / folder).rglob("*.py")
+        ast.parse(path.read_bytes())
+        for folder in ("apps", "audio_host", "atri_site")
+        for path in (ROOT / folder).rglob("*.py")
     ]
     sent = {
         template(node) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant | ast.JoinedStr)

@@ -9,7 +9,6 @@ import { isCovered } from "./ui/pages"
 import PopupMenu from "./ui/PopupMenu.vue"
 import PromptDialog from "./ui/PromptDialog.vue"
 import ToastList from "./ui/ToastList.vue"
-import { toast } from "./ui/toasts"
 
 const AccountPage = defineAsyncComponent(() => import("./account/AccountPage.vue"))
 const BoardPage = defineAsyncComponent(() => import("./board/BoardPage.vue"))
@@ -17,11 +16,13 @@ const MiniPlayer = defineAsyncComponent(() => import("./music/MiniPlayer.vue"))
 const pages = Object.fromEntries(PAGES.map(({ name, load }) => [name, defineAsyncComponent<Component>(load)]))
 const projectId = computed(() => Number(/^\/studio\/(\d+)$/.exec(path.value)?.[1]))
 
-addEventListener("unhandledrejection", (event) => toast(event.reason))
 loadAccount()
+let lastOpened: number
+watchEffect(() => (lastOpened = projectId.value || lastOpened))
 watchEffect(async () => {
   if (!account.value?.username || !["/", "/setup"].includes(path.value)) return
-  const [latest] = await data(api.GET("/api/projects"))
+  const projects = await data(api.GET("/api/projects"))
+  const latest = projects.find(({ id }) => id === lastOpened) ?? projects[0]
   go(latest ? `/studio/${latest.id}` : "/projects", true)
 })
 </script>

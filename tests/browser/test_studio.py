@@ -162,6 +162,49 @@ def test_two_browsers_stay_identical_and_edits_outlast_a_lost_connection(open_pa
         wait_for_sound(one.page)
 
 
+def test_a_new_track_comes_into_view_and_the_studio_tab_leads_back_to_it(studio):
+    page = studio.page
+    studio.server.edit(studio.id, *[{"op": "add_track"}] * 20)
+    studio.click("Track")
+    studio.choose("Add drums")
+    expect(studio.group("Drums")).to_be_in_viewport()
+    studio.server.post("/api/projects", title="Edited later")
+    page.get_by_role("link", name="Projects").click()
+    page.get_by_role("link", name="Studio").click()
+    expect(page).to_have_title("Sketch · ATRI")
+    expect(studio.group("Drums")).to_be_in_viewport()
+
+
+def test_an_export_outlasts_its_dialog_and_reports_in_chinese_but_for_names(studio):
+    page, held = studio.page, []
+    studio.server.edit(studio.id, {"op": "update_track", "track_id": 2, "name": "effects", "mute": True})
+    studio.click("Account and pages")
+    studio.choose("简体中文")
+    page.route("**/exports", lambda route: held.append(route))
+    studio.click("导出")
+    page.get_by_label("格式").select_option(label="MIDI：音符")
+    studio.click("导出", page.get_by_role("dialog"))
+    studio.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    with page.expect_download() as download:
+        held[0].continue_()
+    assert download.value.suggested_filename == "Sketch.mid"
+    studio.click("导出")
+    expect(page.get_by_role("dialog")).to_contain_text("已略去静音的音轨（effects）：1。已略去效果：2。")
+
+
+def test_a_button_whose_request_is_refused_says_why(server, open_page):
+    page = open_page(server)
+    page.goto("/projects")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Import").click()
+    chooser.value.set_files({"name": "song.mid", "mimeType": "audio/midi", "buffer": b"Not music at all"})
+    expect(page.get_by_text("This is not a MIDI file")).to_be_visible()
+    page.goto("/remote")
+    page.get_by_role("button", name="Pair a phone").click()
+    expect(page.get_by_text("Start it with: atri --lan")).to_be_visible()
+
+
 def test_a_refusal_is_shown_in_the_persons_language(server, open_page):
     page = open_page(server, locale="zh-CN")
     page.goto(f"/studio/{server.post('/api/projects')['id']}")

@@ -13,6 +13,7 @@ import { computed, ref, shallowRef } from "vue"
 import { api, data } from "@/api/client"
 import ProseText from "@/chat/ProseText.vue"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import { contentAddress, download, fileAddress, folderOf } from "./addresses"
@@ -75,7 +76,7 @@ if (!player) load()
       <img v-if="player === 'img'" :src="contentAddress(path)" :alt="path" />
       <component :is="player" v-else :src="contentAddress(path)" controls />
     </div>
-    <p v-else-if="problem" class="empty words">{{ problem }}</p>
+    <p v-else-if="problem" class="empty words">{{ inOwnLanguage(problem) }}</p>
     <div v-else-if="previews" class="sheet"><ProseText :text="text" /></div>
     <textarea
       v-else-if="stored"

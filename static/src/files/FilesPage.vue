@@ -19,8 +19,8 @@ import { go, parts } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import PageFrame from "@/ui/PageFrame.vue"
 import PageLink from "@/ui/PageLink.vue"
-import { ask } from "@/ui/prompt"
-import { contentAddress, download, fileAddress, folderOf, joined, pickFiles } from "./addresses"
+import { ask, pickFiles } from "@/ui/prompt"
+import { contentAddress, download, fileAddress, folderOf, joined } from "./addresses"
 import FileView from "./FileView.vue"
 
 const ICONS = { folder: Folder, file: FileIcon, link: Link }

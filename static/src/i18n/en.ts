@@ -1,5 +1,6 @@
 export default {
   page: {
+    studio: "Studio",
     music: "Music",
     remote: "Remote",
     files: "Files",
@@ -12,6 +13,7 @@ export default {
     pages: "Pages",
   },
   action: {
+    saved: "Saved.",
     add: "Add",
     save: "Save",
     remove: "Delete",
@@ -144,6 +146,15 @@ export default {
     mix: "sound, mix or clips",
   },
   listen: {
+    reference: "Reference",
+    louder: "The mix is {lu} LU louder than the reference.",
+    quieter: "The mix is {lu} LU quieter than the reference.",
+    lufsHint: "How loud it seems on the whole. Streaming services play at about -14.",
+    changeHint: "LU louder or quieter than when you last measured.",
+    true_peakHint: "Its highest peak. Above 0 it clips.",
+    rangeHint: "How far its quiet passages lie under its loud ones.",
+    widthHint: "0 is mono, and 50 is two unrelated sides.",
+    repetitionHint: "Bars that differ, out of all in which it plays.",
     song: "Measure the song",
     loop: "Measure the loop",
     about: "Loudness, balance and advice, as the agent gets them.",
@@ -264,6 +275,7 @@ export default {
     removeLane: "Delete automation lane",
   },
   roll: {
+    sound: "Choose a sound",
     empty: "Click to draw a note",
     noTrack: "Add a track, and its notes appear here.",
     noInstrument: "This track holds no notes. Choose an instrument track above.",

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { api, data, type Schemas } from "@/api/client"
 import { t, when } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import { kindOf, titleOf } from "./words"
 
 defineProps<{ memory: Schemas["MemoryOverview"] }>()
@@ -33,7 +34,7 @@ const discard = () => data(api.DELETE("/api/memory/queue")).then(() => emit("cha
   <template v-for="(failures, state) in { dead: memory.dead_letters, retrying: memory.retrying }" :key="state">
     <div v-for="{ kind, error, count } in failures" :key="kind + error" class="box words">
       <h3>{{ t(`memory.${state}`) }}: {{ kindOf(kind) }} × {{ count }}</h3>
-      <p class="bad">{{ error }}</p>
+      <p class="bad">{{ inOwnLanguage(error) }}</p>
     </div>
   </template>
   <h2>{{ t("memory.events") }}</h2>

@@ -10,7 +10,7 @@ const emit = defineEmits<{ saved: [] }>()
 
 async function save({ text }: { text: string }) {
   await data(api.PUT("/api/memory/pages", { body: { ...page, text, before: page.text } }))
-  toast(t("memory.saved"))
+  toast(t("action.saved"))
   emit("saved")
 }
 </script>

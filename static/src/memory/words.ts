@@ -25,7 +25,6 @@ addWords("memory", {
   insights: ["Insights", "心得"],
   text: ["Text", "内容"],
   textHint: ["Markdown. Deleting a fact's line forgets it.", "Markdown。删除某条事实所在的行即忘记它。"],
-  saved: ["Saved.", "已保存。"],
   addDocument: ["Add a document", "添加文档"],
   noDocuments: [
     "Add lyrics, manuals or notes, as text, Markdown or PDF.",

@@ -66,6 +66,9 @@ export function openSongMenu(event: MouseEvent, control: Control, song: Song, ow
     await data(api.POST("/api/library/projects/{id}/clips", { params: { path: { id } }, body: { song: song.id } }))
     go(`/studio/${id}`)
   }
+  const remove = () =>
+    confirm(t("action.sure", { name: song.title })) &&
+    data(api.DELETE("/api/library/mixes/{id}", { params: { path: { id: song.id } } }))
   if (song.is_missing && own.length) return openMenu(event, own)
   openWithMore(event, (more) => [
     ...listing(control, async () => [song.id], more),
@@ -77,6 +80,8 @@ export function openSongMenu(event: MouseEvent, control: Control, song: Song, ow
     null,
     { label: t("music.asReference"), run: () => projectItems(asReference).then(more) },
     { label: t("music.asClip"), run: () => projectItems(asClip).then(more) },
+    null,
+    song.is_removable && { label: t("music.removeMix"), run: remove },
   ])
 }
 

@@ -31,6 +31,7 @@ addWords("music", {
   goFolder: ["Go to the folder", "前往文件夹"],
   up: ["Folder above", "上级文件夹"],
   asReference: ["Use as a project's reference…", "设为工程的参考曲…"],
+  removeMix: ["Delete this mix", "删除此混音"],
   asClip: ["Add to a project as a clip…", "作为片段加入工程…"],
   measuring: ["Measuring {name}…", "正在测量 {name}…"],
   isReference: ["Listening now compares {name} with it.", "试听分析现在会将 {name} 与它比较。"],

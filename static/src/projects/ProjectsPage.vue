@@ -159,7 +159,4 @@ a,
   color: inherit;
   text-decoration: none;
 }
-summary {
-  cursor: pointer;
-}
 </style>

@@ -3,11 +3,11 @@ import { ref } from "vue"
 import { newKey } from "@/api/client"
 import { t } from "@/i18n"
 import type { Editor } from "@/song/editor"
-import { MASTER, type Track } from "@/song/types"
+import type { Track } from "@/song/types"
+import MuteSolo from "@/studio/mixer/MuteSolo.vue"
 import { trackName } from "@/studio/trackActions"
 
 const { editor } = defineProps<{ editor: Editor }>()
-const SWITCHES = ["mute", "solo"] as const
 /** The fader under a finger. Its whole move is one undo step. */
 const held = ref<{ id: number; gain: number; group: string }>()
 const gainOf = (track: Track) => (held.value?.id === track.id ? held.value.gain : track.gain)
@@ -52,16 +52,7 @@ async function release() {
           @change="release"
         />
       </div>
-      <button
-        v-for="name in SWITCHES.slice(0, track.id === MASTER ? 1 : 2)"
-        :key="name"
-        class="filled"
-        :aria-label="t(`track.${name}`)"
-        :aria-pressed="track[name]"
-        @click="editor.edit({ op: 'update_track', track_id: track.id, [name]: !track[name] })"
-      >
-        {{ name[0].toUpperCase() }}
-      </button>
+      <MuteSolo :track="track" :editor="editor" />
     </div>
   </div>
 </template>
@@ -72,10 +63,13 @@ async function release() {
   padding-block: 6px 0;
   border-left-width: 4px;
 }
-button {
+.strip :deep(button[aria-pressed="false"]) {
+  background: var(--raised);
+}
+.strip :deep(button) {
   width: 48px;
   height: 48px;
   margin-bottom: 6px;
-  font-weight: 700;
+  font-size: 14px;
 }
 </style>

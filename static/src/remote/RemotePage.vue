@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { CirclePlay, MessageSquare, Music, SlidersHorizontal } from "@lucide/vue"
 import { computed, defineAsyncComponent, onUnmounted, reactive, ref, shallowRef, watch } from "vue"
+import PairButton from "@/account/PairButton.vue"
 import { api, data } from "@/api/client"
 import { loading } from "@/api/loading"
 import { Player } from "@/audio/player"
@@ -9,6 +10,7 @@ import { t } from "@/i18n"
 import type { Control } from "@/music/player"
 import { Editor } from "@/song/editor"
 import { WHOLE } from "@/song/time"
+import { hostWords } from "@/studio/hostWords"
 import PageFrame from "@/ui/PageFrame.vue"
 import { isOnline, others, own, ownId, send, type Device } from "./devices"
 import { offer, type Transport } from "./offer"
@@ -90,7 +92,10 @@ const host = computed(() => here.value?.player.host.value)
           </select>
         </label>
         <p v-if="!isOnline" class="bad" role="alert">{{ t("remote.offline") }}</p>
-        <p v-else-if="!others.size" class="dim small">{{ t("remote.alone") }}</p>
+        <div v-else-if="!others.size" class="row">
+          <p class="grow dim small">{{ t("remote.alone") }}</p>
+          <PairButton />
+        </div>
         <button
           v-for="each in asking.filter(({ id }) => pane !== 'chat' || id !== chatId).slice(0, 3)"
           :key="each.id"
@@ -112,7 +117,7 @@ const host = computed(() => here.value?.player.host.value)
           <option v-for="{ id, title } in projects" :key="id" :value="id">{{ title }}</option>
         </select>
         <p v-if="host && host.state !== 'ready'" class="dim" role="status">
-          {{ t(`status.host.${host.state}`, { ...host, percent: Math.round(100 * (host.progress ?? 0)) }) }}
+          {{ hostWords(host) }}
         </p>
         <p v-if="!device.studio" class="empty">{{ t("remote.noStudio") }}</p>
         <template v-else-if="editor?.song.isLoaded">

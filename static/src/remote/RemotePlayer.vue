@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, watch } from "vue"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import CoverArt from "@/music/CoverArt.vue"
 import type { Control, State } from "@/music/player"
 import PlayerButtons from "@/music/PlayerButtons.vue"
@@ -30,7 +31,7 @@ watch(
       </div>
     </div>
     <p v-else class="dim">{{ t("remote.idle") }}</p>
-    <p v-if="state.problem" class="bad" role="alert">{{ state.problem }}</p>
+    <p v-if="state.problem" class="bad" role="alert">{{ inOwnLanguage(state.problem) }}</p>
     <SeekBar v-if="song" :position="state.position" :seconds="song.seconds" @seek="control('seek', $event)" />
     <PlayerButtons :state="state" :control="control" />
     <VolumeBar :volume="state.volume" :control="control" />

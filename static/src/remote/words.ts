@@ -9,7 +9,7 @@ addWords("remote", {
   ],
   offline: ["Connection lost. Trying again…", "连接已断开，正在重试…"],
   transport: ["Transport", "走带"],
-  mixer: ["Mixer", "调音台"],
+  mixer: ["Mixer", "混音台"],
   player: ["Music", "音乐"],
   chat: ["Chat", "对话"],
   panes: ["Controls", "控制面板"],

@@ -1,7 +1,6 @@
 <script setup lang="ts">
-import { QrCode } from "@lucide/vue"
 import { ref } from "vue"
-import PairDialog from "@/account/PairDialog.vue"
+import PairButton from "@/account/PairButton.vue"
 import "@/account/words"
 import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
@@ -15,7 +14,6 @@ const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"]
 
 const [logins, load] = loading(() => data(api.GET("/api/account/logins")))
 const [usage] = loading(() => data(api.GET("/api/account/usage")))
-const pairing = ref<Schemas["PairingCode"]>()
 const changes = ref(0)
 
 const nameOf = ({ browser }: Schemas["LoginOut"]) =>
@@ -30,7 +28,6 @@ async function change(body: Schemas["Passwords"]) {
   await load()
 }
 
-const pair = async () => (pairing.value = await data(api.POST("/api/account/pairings")))
 const revoke = (login_id: string) =>
   data(api.DELETE("/api/account/logins/{login_id}", { params: { path: { login_id } } })).then(load)
 </script>
@@ -61,7 +58,7 @@ const revoke = (login_id: string) =>
   <section class="stack">
     <div class="row wraps">
       <h1 class="grow">{{ t("logins.devices") }}</h1>
-      <button class="primary" @click="pair"><QrCode :size="15" />{{ t("logins.pair") }}</button>
+      <PairButton @done="load" />
     </div>
     <ul class="plain stack">
       <li v-for="login in logins" :key="login.id" class="box row">
@@ -74,6 +71,5 @@ const revoke = (login_id: string) =>
         <button v-else class="filled" @click="revoke(login.id)">{{ t("logins.revoke") }}</button>
       </li>
     </ul>
-    <PairDialog v-if="pairing" :pairing="pairing" @close="((pairing = undefined), load())" />
   </section>
 </template>

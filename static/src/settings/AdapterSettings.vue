@@ -5,6 +5,7 @@ import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
 import { onNews } from "@/api/news"
 import { addWords, t, when } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import type { Field } from "@/ui/fields"
 import ModalDialog from "@/ui/ModalDialog.vue"
 import RecordList from "./RecordList.vue"
@@ -101,7 +102,7 @@ addWords("adapters", {
       <p>{{ t("adapters.groups") }}: {{ row.groups || t("adapters.any") }}</p>
       <p>{{ t("adapters.senders") }}: {{ row.senders || t("adapters.any") }}</p>
       <p v-if="row.seen && !row.connected">{{ t("adapters.seen", { time: when(row.seen) }) }}</p>
-      <p v-if="row.trouble" class="bad">{{ row.trouble }}</p>
+      <p v-if="row.trouble" class="bad">{{ inOwnLanguage(row.trouble) }}</p>
     </template>
     <template #default="{ row }">
       <span class="badge" :class="{ good: row.connected && row.enabled }">{{ statusOf(row) }}</span>

@@ -23,7 +23,7 @@ const fields = computed<Field[]>(() => {
 addWords("generation", {
   title: ["Generation", "生成"],
   model_id: ["Usual model", "默认模型"],
-  first: ["The first", "第一个"],
+  first: ["The first that is set up", "第一个可用的模型"],
   thinking: ["Thinking in new chats", "新对话的思考强度"],
   transcriber_id: ["Describes images", "图片转述模型"],
   transcriber_idHint: ["For chats whose model cannot see them.", "用于模型看不了图片的对话。"],

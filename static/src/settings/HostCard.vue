@@ -5,6 +5,7 @@ import { api, data, type Schemas } from "@/api/client"
 import { useJob } from "@/api/jobs"
 import { loading } from "@/api/loading"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import FieldForm from "@/ui/FieldForm.vue"
 import type { Field, Values } from "@/ui/fields"
 import JobProgress from "@/ui/JobProgress.vue"
@@ -24,15 +25,18 @@ const lines = (text: unknown) =>
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean)
-const listed = (name: string, all: unknown[]): Field => ({ name, choices: all.map((each) => [each, `${each}`]) })
+const listed = <T,>(name: string, all: T[], label: (each: T) => string): Field => ({
+  name,
+  choices: all.map((each) => [each, label(each)]),
+})
 const fields = computed<Field[]>(() => [
   ...(["output", "input", "midi"] as const).map((name): Field => {
     const names = [...new Set(["", ...(devices.value?.[name] ?? []), host.card[name] ?? ""])]
     return { name, choices: names.map((each) => [each, each || t(name === "output" ? "hosts.usual" : "hosts.none")]) }
   }),
-  listed("rate", [44100, 48000, 88200, 96000, 176400, 192000]),
-  listed("buffer", [32, 64, 128, 256, 512, 1024, 2048]),
-  listed("format", ["f32", "i16", "i24"]),
+  listed("rate", [44100, 48000, 88200, 96000, 176400, 192000], (rate) => `${rate / 1000} kHz`),
+  listed("buffer", [32, 64, 128, 256, 512, 1024, 2048], String),
+  listed("format", ["f32", "i24", "i16"], (format) => t(`hosts.${format}`)),
   { name: "late_ms", type: "number", required: true },
   { name: "folders", type: "long" },
   { name: "allowed_names", type: "long" },
@@ -56,13 +60,13 @@ const remove = () =>
 </script>
 
 <template>
-  <p v-if="trouble" role="status" class="bad">{{ trouble }}</p>
+  <p v-if="trouble" role="status" class="bad">{{ inOwnLanguage(trouble) }}</p>
   <FieldForm
     class="card"
     section="hosts"
     :fields="fields"
     :values="values"
-    :save="(form) => save(form).then(() => toast(t('hosts.saved')))"
+    :save="(form) => save(form).then(() => toast(t('action.saved')))"
   >
     <template #default="{ form }">
       <button type="button" class="filled" @click="tone(form)">{{ t("hosts.tone") }}</button>
@@ -78,7 +82,7 @@ const remove = () =>
   <details v-if="Object.keys(host.failures).length">
     <summary>{{ t("hosts.failures", { count: Object.keys(host.failures).length }) }}</summary>
     <p v-for="(cause, path) in host.failures" :key="path" class="words">
-      <span class="code">{{ path }}</span> {{ cause }}
+      <span class="code">{{ path }}</span> {{ inOwnLanguage(cause) }}
     </p>
   </details>
 </template>

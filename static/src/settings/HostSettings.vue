@@ -22,8 +22,8 @@ async function pair() {
 addWords("hosts", {
   title: ["Sound", "声音"],
   about: [
-    "A host is a computer whose sound card, MIDI inputs and plugins ATRI can use. Choose one in the Studio, beside the record button.",
-    "主机是 ATRI 可使用其声卡、MIDI 输入和插件的电脑。请在工作室的录音按钮旁选择。",
+    "Songs play in the browser with nothing set here. A host is a computer whose sound card, MIDI inputs and plugins ATRI can use. Choose one in the Studio, beside the record button.",
+    "无需任何设置，歌曲即可在浏览器中播放。主机是 ATRI 可使用其声卡、MIDI 输入和插件的电脑。请在工作室的录音按钮旁选择。",
   ],
   add: ["Add a computer", "添加电脑"],
   run: ["Run this on that computer. The token is shown only once.", "请在那台电脑上运行。令牌只显示这一次。"],
@@ -37,6 +37,9 @@ addWords("hosts", {
   rate: ["Sample rate", "采样率"],
   buffer: ["Buffer in frames", "缓冲区（帧）"],
   format: ["Sample format", "采样格式"],
+  f32: ["32 bit float", "32 位浮点"],
+  i24: ["24 bit", "24 位"],
+  i16: ["16 bit", "16 位"],
   late_ms: ["Extra input delay in ms", "额外输入延迟（毫秒）"],
   folders: ["More plugin folders, one on each line", "更多插件文件夹，每行一个"],
   allowed_names: ["Members who may use it, one on each line", "允许使用的成员，每行一个"],
@@ -45,7 +48,6 @@ addWords("hosts", {
   scan: ["Scan for plugins", "扫描插件"],
   plugins: ["Plugins: {count}", "插件：{count}"],
   failures: ["Found, but not loadable: {count}", "已找到但无法加载：{count}"],
-  saved: ["Saved.", "已保存。"],
 })
 </script>
 

@@ -5,6 +5,7 @@ import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
 import { onNews } from "@/api/news"
 import { addWords, t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import FieldForm from "@/ui/FieldForm.vue"
 import IconButton from "@/ui/IconButton.vue"
 import JobProgress from "@/ui/JobProgress.vue"
@@ -76,7 +77,7 @@ addWords("folders", {
       <details v-if="folder.unreadable" @toggle="explain(folder.id)">
         <summary class="bad">{{ t("folders.unreadable", folder.unreadable) }}</summary>
         <p v-for="({ path, cause }, index) in problems.get(folder.id)" :key="index" class="words small">
-          {{ path }} <span class="dim">{{ cause }}</span>
+          {{ path }} <span class="dim">{{ inOwnLanguage(cause) }}</span>
         </p>
       </details>
     </div>

@@ -11,8 +11,8 @@ const [page, load] = loading(async () => (await data(api.GET("/api/memory/pages"
 addWords("persona", {
   title: ["Persona", "人设"],
   about: [
-    "Its manner, and what it should always or never do. It reads this page of its memory in every private chat.",
-    "它的语气，以及必须做或不能做的事。每次私聊都会读到这一页记忆。",
+    "The agent's manner, and what it should always or never do. It reads this page of its memory in every private chat.",
+    "智能体的语气，以及必须做或不能做的事。每次私聊都会读到这一页记忆。",
   ],
 })
 </script>

@@ -1,16 +1,15 @@
 <script setup lang="ts">
 import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
-import { addWords, t } from "@/i18n"
+import { t } from "@/i18n"
 import FieldForm from "@/ui/FieldForm.vue"
 import type { Field } from "@/ui/fields"
 import { toast } from "@/ui/toasts"
 
 defineProps<{ section: string; fields: Field[] }>()
-addWords("preferences", { saved: ["Saved.", "已保存。"] })
 const [values] = loading(() => data(api.GET("/api/settings/preferences")))
 const save = (body: Schemas["PreferencesFields"]) =>
-  data(api.PUT("/api/settings/preferences", { body })).then(() => toast(t("preferences.saved")))
+  data(api.PUT("/api/settings/preferences", { body })).then(() => toast(t("action.saved")))
 </script>
 
 <template>

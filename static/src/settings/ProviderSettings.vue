@@ -11,9 +11,13 @@ type Provider = Schemas["ProviderOut"]
 
 const [presets] = loading(() => data(api.GET("/api/settings/presets")))
 const [models, loadModels] = loading(() => data(api.GET("/api/settings/models")))
+const [offer] = loading(() => data(api.GET("/api/chats/offer")), models)
+const given = computed(() => offer.value?.models.find(({ id }) => !id))
 const listed = shallowRef<{ provider: Provider; models: Schemas["ModelFacts"][] }>()
 const search = ref("")
-const found = computed(() => listed.value?.models.filter(({ name }) => name.includes(search.value.toLowerCase())))
+const found = computed(() =>
+  listed.value?.models.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase())),
+)
 const ofPreset = (preset: unknown) => ({
   preset,
   ...presets.value![preset as string],
@@ -57,6 +61,10 @@ addWords("providers", {
     "智能体所用模型的来源。密钥加密保存，不会再显示。",
   ],
   none: ["Add a provider, then pick its models.", "请先添加模型服务，再选择模型。"],
+  given: [
+    "Until you pick a model here, the agent uses {name}, which ATRI was started with.",
+    "在这里选择模型之前，智能体使用启动 ATRI 时指定的 {name}。",
+  ],
   add: ["Add a provider", "添加模型服务"],
   preset: ["Service", "服务"],
   name: ["Name", "名称"],
@@ -94,6 +102,7 @@ addWords("providers", {
       <button class="filled" @click="fetchModels(row)">{{ t("providers.fetch") }}</button>
     </template>
   </RecordList>
+  <p v-if="given" class="words">{{ t("providers.given", given) }}</p>
   <ModalDialog v-if="listed" :title="t('providers.fetch')" @close="listed = undefined">
     <input v-model="search" type="search" :aria-label="t('action.search')" :placeholder="t('action.search')" />
     <ul class="plain stack">

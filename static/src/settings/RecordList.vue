@@ -51,10 +51,10 @@ defineExpose({ load, rows, edit: (values: Values) => (editing.value = values) })
           <div class="dim words"><slot name="about" :row="row" /></div>
         </div>
         <slot :row="row" />
-        <template v-if="!isFixed?.(row)">
+        <div v-if="!isFixed?.(row)" class="row">
           <IconButton :icon="Pencil" :label="t('action.edit')" @click="editing = row" />
           <IconButton :icon="Trash2" :label="t('action.remove')" @click="remove(row)" />
-        </template>
+        </div>
       </li>
     </ul>
     <ModalDialog

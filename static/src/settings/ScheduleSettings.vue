@@ -33,8 +33,8 @@ const fields = computed<Field[]>(() => [
 addWords("schedules", {
   title: ["Schedules", "定时任务"],
   about: [
-    "Each time starts a new chat. Whatever needs your approval waits there.",
-    "每次都会新建一个对话。需要批准的操作会在那里等待。",
+    "The agent acts on a prompt at set times, each time in a new chat. Whatever needs your approval waits there.",
+    "让智能体定时执行一条提示，每次都会新建一个对话。需要批准的操作会在那里等待。",
   ],
   none: ["Add a prompt for the agent to act on at set times.", "添加一条提示，让智能体定时执行。"],
   add: ["Add a schedule", "添加定时任务"],
@@ -42,8 +42,8 @@ addWords("schedules", {
   cron: ["When", "时间"],
   cronHint: ["Minute, hour, day, month and weekday, as in cron.", "分、时、日、月、星期，写法同 cron。"],
   timezone: ["Time zone", "时区"],
-  project: ["Project", "项目"],
-  latest: ["The one edited last", "最近编辑的项目"],
+  project: ["Project", "工程"],
+  latest: ["The one edited last", "最近编辑的工程"],
   enabled: ["On", "启用"],
   off: ["Off", "已停用"],
   next: ["Next: {time}", "下次：{time}"],

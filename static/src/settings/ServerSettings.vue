@@ -4,6 +4,7 @@ import { account } from "@/account/account"
 import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
 import { addWords, t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import FieldForm from "@/ui/FieldForm.vue"
 import type { Field, Values } from "@/ui/fields"
 import ModalDialog from "@/ui/ModalDialog.vue"
@@ -150,7 +151,7 @@ addWords("servers", {
     <template #about="{ row }">
       <p>{{ row.url || row.command }}</p>
       <p v-if="testing.has(row.id)" role="status">{{ t("servers.testing") }}</p>
-      <p v-else-if="row.problem" class="bad">{{ row.problem }}</p>
+      <p v-else-if="row.problem" class="bad">{{ inOwnLanguage(row.problem) }}</p>
     </template>
     <template #default="{ row }">
       <label class="row"
@@ -169,7 +170,7 @@ addWords("servers", {
     </template>
   </RecordList>
   <p v-if="beside?.shared.length">{{ t("servers.fromOwner", { names: beside.shared.join(", ") }) }}</p>
-  <p v-if="beside?.problem" class="bad words">{{ beside.problem }}</p>
+  <p v-if="beside?.problem" class="bad words">{{ inOwnLanguage(beside.problem) }}</p>
   <section v-if="proposed.length" class="stack" :aria-label="t('servers.proposed')">
     <h2>{{ t("servers.proposed") }}</h2>
     <p class="dim">{{ t("servers.proposedAbout") }}</p>
@@ -179,7 +180,7 @@ addWords("servers", {
         <p class="code">{{ each.url || each.command }}</p>
         <p class="code dim">{{ each.variables }}</p>
         <p v-if="each.command && !isOwner" class="bad">{{ t("servers.ownersOnly") }}</p>
-        <p v-else-if="each.problem" class="bad words">{{ each.problem }}</p>
+        <p v-else-if="each.problem" class="bad words">{{ inOwnLanguage(each.problem) }}</p>
         <p v-else-if="each.command" class="dim">{{ t("servers.commandHint") }}</p>
       </div>
       <button v-if="isOwner || !each.command" class="filled" @click="accept(each)">

@@ -9,8 +9,8 @@ import MemberSettings from "./MemberSettings.vue"
 import AccountSettings from "./AccountSettings.vue"
 import { computed, type Component } from "vue"
 import { account } from "@/account/account"
-import { t } from "@/i18n"
-import { parts } from "@/route"
+import { addWords, t } from "@/i18n"
+import { go, parts } from "@/route"
 import PageFrame from "@/ui/PageFrame.vue"
 import PageLink from "@/ui/PageLink.vue"
 import GenerationSettings from "./GenerationSettings.vue"
@@ -21,42 +21,62 @@ import ProviderSettings from "./ProviderSettings.vue"
 import ScheduleSettings from "./ScheduleSettings.vue"
 import TokenSettings from "./TokenSettings.vue"
 
-const OF_THE_OWNER: Record<string, Component> = {
-  providers: ProviderSettings,
-  models: ModelSettings,
-  web: WebSettings,
-  folders: LibrarySettings,
-  members: MemberSettings,
+const GROUPS: Record<string, Record<string, Component>> = {
+  agent: {
+    providers: ProviderSettings,
+    models: ModelSettings,
+    generation: GenerationSettings,
+    persona: PersonaSettings,
+    permissions: PermissionSettings,
+    web: WebSettings,
+    schedules: ScheduleSettings,
+  },
+  music: { hosts: HostSettings, folders: LibrarySettings },
+  connections: { servers: ServerSettings, adapters: AdapterSettings, voice: VoiceSettings, tokens: TokenSettings },
+  people: { logins: AccountSettings, members: MemberSettings },
 }
-const OF_EVERYONE: Record<string, Component> = {
-  generation: GenerationSettings,
-  persona: PersonaSettings,
-  permissions: PermissionSettings,
-  schedules: ScheduleSettings,
-  hosts: HostSettings,
-  servers: ServerSettings,
-  adapters: AdapterSettings,
-  voice: VoiceSettings,
-  logins: AccountSettings,
-  tokens: TokenSettings,
-}
-const sections = { ...(account.value?.is_owner ? OF_THE_OWNER : {}), ...OF_EVERYONE }
-const shown = computed(() => (parts.value[1] in sections ? parts.value[1] : Object.keys(sections)[0]))
+const OF_THE_OWNER = ["providers", "models", "web", "folders", "members"]
+const namesIn = (group: object) =>
+  Object.keys(group).filter((name) => account.value?.is_owner || !OF_THE_OWNER.includes(name))
+const sections: Record<string, Component> = Object.assign({}, ...Object.values(GROUPS))
+const shown = computed(() => namesIn(sections).find((name) => name === parts.value[1]) ?? namesIn(sections)[0])
+</script>
+
+<script lang="ts">
+addWords("settings", {
+  section: ["Section", "分区"],
+  agent: ["The agent", "智能体"],
+  music: ["Music", "音乐"],
+  connections: ["Connections", "连接"],
+  people: ["People", "用户"],
+})
 </script>
 
 <template>
   <PageFrame>
     <div class="settings grow">
       <nav :aria-label="t('page.settings')">
-        <PageLink
-          v-for="(_, name) in sections"
-          :key="name"
-          :to="`/settings/${name}`"
-          class="tab"
-          :current="name === shown"
+        <div v-for="(group, title) in GROUPS" :key="title" class="column group">
+          <p class="dim small">{{ t(`settings.${title}`) }}</p>
+          <PageLink
+            v-for="name in namesIn(group)"
+            :key="name"
+            :to="`/settings/${name}`"
+            class="tab"
+            :current="name === shown"
+          >
+            {{ t(`${name}.title`) }}
+          </PageLink>
+        </div>
+        <select
+          :value="shown"
+          :aria-label="t('settings.section')"
+          @change="go(`/settings/${($event.target as HTMLSelectElement).value}`)"
         >
-          {{ t(`${name}.title`) }}
-        </PageLink>
+          <optgroup v-for="(group, title) in GROUPS" :key="title" :label="t(`settings.${title}`)">
+            <option v-for="name in namesIn(group)" :key="name" :value="name">{{ t(`${name}.title`) }}</option>
+          </optgroup>
+        </select>
       </nav>
       <main class="sheet"><component :is="sections[shown]" /></main>
     </div>
@@ -71,11 +91,21 @@ nav {
   display: flex;
   flex: none;
   flex-direction: column;
-  gap: 2px;
+  gap: 14px;
   width: 180px;
   padding: 12px 8px;
   overflow: auto;
   border-right: var(--edge);
+}
+.group {
+  flex: none;
+  gap: 2px;
+}
+.group p {
+  padding: 0 10px;
+}
+select {
+  display: none;
 }
 main {
   gap: 28px;
@@ -84,8 +114,15 @@ main {
   .settings {
     flex-direction: column;
   }
+  .group {
+    display: none;
+  }
+  select {
+    display: block;
+    height: 38px;
+    font-size: 16px;
+  }
   nav {
-    flex-direction: row;
     width: auto;
     padding: 6px 8px;
     border-right: 0;

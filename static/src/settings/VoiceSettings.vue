@@ -17,7 +17,7 @@ const fields = (): Field[] => [
 async function save(values: typeof wishes.value) {
   if (!/^.{3,40}$/.test(values.wakeWord.trim())) throw new Error(t("voice.badWord"))
   wishes.value = values
-  toast(t("voice.saved"))
+  toast(t("action.saved"))
 }
 </script>
 

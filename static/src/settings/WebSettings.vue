@@ -3,10 +3,11 @@ import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
 import { addWords, t } from "@/i18n"
 import FieldForm from "@/ui/FieldForm.vue"
-import type { Field } from "@/ui/fields"
+import type { Field, Values } from "@/ui/fields"
 import { toast } from "@/ui/toasts"
 
 const [web] = loading(() => data(api.GET("/api/files/web")))
+const isShown = ({ engine }: Values) => engine === "tavily"
 const fields = (): Field[] => [
   {
     name: "engine",
@@ -15,11 +16,11 @@ const fields = (): Field[] => [
       ["tavily", "Tavily"],
     ],
   },
-  { name: "url", required: true },
-  { name: "api_key", type: "password" },
+  { name: "url", required: true, isShown },
+  { name: "api_key", type: "password", isShown },
   { name: "private", type: "long" },
 ]
-const save = (body: Schemas["WebIn"]) => data(api.PUT("/api/files/web", { body })).then(() => toast(t("web.saved")))
+const save = (body: Schemas["WebIn"]) => data(api.PUT("/api/files/web", { body })).then(() => toast(t("action.saved")))
 </script>
 
 <script lang="ts">
@@ -39,7 +40,6 @@ addWords("web", {
     "One a line, such as http://wiki.lan:8080. Every member's fetches and commands can then reach them.",
     "每行一个，例如 http://wiki.lan:8080。所有成员的网页获取和命令都将能访问它们。",
   ],
-  saved: ["Saved", "已保存"],
   sandbox: [
     "Commands run in {name}, and see only their user's workspace.",
     "命令在 {name} 中运行，只能看到该用户的工作区。",

@@ -7,6 +7,7 @@ import { t } from "@/i18n"
 import { go } from "@/route"
 import FieldForm from "@/ui/FieldForm.vue"
 import ModalDialog from "@/ui/ModalDialog.vue"
+import { aboutSkill } from "./about"
 
 /** Without a skill, it makes a new one. */
 const { kind, skill = undefined } = defineProps<{
@@ -42,7 +43,7 @@ async function remove() {
       :save="save"
     />
     <template v-else>
-      <p :class="skill.problem ? 'bad' : 'dim'" class="words">{{ skill.problem || skill.description }}</p>
+      <p :class="skill.problem ? 'bad' : 'dim'" class="words">{{ aboutSkill(skill) }}</p>
       <p v-if="skill.tools" class="words">{{ t("skills.tools") }} {{ skill.tools.join(", ") || "–" }}</p>
       <p v-if="skill.files.length" class="words">{{ t("skills.files") }} {{ skill.files.join(", ") }}</p>
       <div class="row wraps">

@@ -4,10 +4,13 @@ import { computed, ref, shallowRef } from "vue"
 import { account } from "@/account/account"
 import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
-import { download, pickFiles } from "@/files/addresses"
+import { download } from "@/files/addresses"
 import { addWords, t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import PageFrame from "@/ui/PageFrame.vue"
+import { pickFiles } from "@/ui/prompt"
 import { toast } from "@/ui/toasts"
+import { aboutSkill } from "./about"
 import SkillDialog from "./SkillDialog.vue"
 
 type Skill = Schemas["SkillListed"]
@@ -120,7 +123,7 @@ addWords("skills", {
         />
       </div>
       <p class="dim">{{ t(`skills.${kind}About`) }}</p>
-      <p v-if="problems.length" role="alert" class="box bad words">{{ problems.join("\n") }}</p>
+      <p v-if="problems.length" role="alert" class="box bad words">{{ inOwnLanguage(problems.join("\n")) }}</p>
       <p v-if="found?.length === 0" class="empty box">{{ t("skills.none") }}</p>
       <ul class="plain stack">
         <li v-for="row in found" :key="row.name" class="box">
@@ -136,7 +139,7 @@ addWords("skills", {
               <input type="checkbox" :checked="row.enabled" @change="flip(row, 'enabled')" />{{ t("skills.enabled") }}
             </label>
           </div>
-          <p class="about words" :class="row.problem ? 'bad' : 'dim'">{{ row.problem || row.description }}</p>
+          <p class="about words" :class="row.problem ? 'bad' : 'dim'">{{ aboutSkill(row) }}</p>
         </li>
       </ul>
       <SkillDialog v-if="opened" :kind="kind" :skill="opened.skill" @close="close" />

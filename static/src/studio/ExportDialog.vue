@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from "vue"
 import { api, data, type Schemas } from "@/api/client"
-import { useJob } from "@/api/jobs"
 import { addWords, t } from "@/i18n"
 import FieldForm from "@/ui/FieldForm.vue"
 import type { Field } from "@/ui/fields"
@@ -12,10 +11,10 @@ import { useStudio } from "./studio"
 
 type Chosen = Schemas["Options"] & { ending: Schemas["Export"]["ending"]; range: number }
 
-const { song, editor, kept } = useStudio()
+const { song, editor, kept, exporting } = useStudio()
 const last = stored<Chosen>("export", { ending: "wav", rate: 48000, bits: 24, range: 0 })
 const ending = ref(last.value.ending)
-const { job, follow, cancel } = useJob(({ id, file_name }) => file_name && location.assign(`/api/jobs/${id}/file`))
+const { job, follow, cancel } = exporting
 const ranges = [
   { name: t("export.song"), start: 0, end: null },
   { name: t("command.loop"), start: kept.loop.start, end: kept.loop.end },
@@ -32,7 +31,7 @@ const fields = computed(() => {
     {
       name: "ending",
       choices: ENDINGS.map((name) => [name, t(`export.${name}`)]),
-      sets: (chosen) => ((ending.value = chosen as "wav"), { bits: 24, rate: 48000 }),
+      sets: (chosen) => ((ending.value = chosen as "wav"), (job.value = undefined), { bits: 24, rate: 48000 }),
     },
     isAudio && { name: "range", choices: ranges.map(({ name }, index) => [index, name]) },
     ["wav", "flac", "zip"].includes(ending.value) && {

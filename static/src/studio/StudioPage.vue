@@ -36,7 +36,7 @@ offer(() => {
 
 <style scoped>
 .studio {
-  --headers: 208px;
+  --headers: 232px;
   display: grid;
   grid-template: "top top" auto "main side" minmax(0, 1fr) "nav nav" auto / minmax(0, 1fr) var(--side, 0);
   height: 100%;
@@ -52,7 +52,7 @@ offer(() => {
 }
 @media (max-width: 1100px) {
   .studio {
-    --headers: 184px;
+    --headers: 176px;
   }
 }
 @media (max-width: 760px) {

@@ -79,7 +79,7 @@ function show(panel: Panel) {
             {{ t(`panel.${panel}`) }}
           </button>
           <span class="grow tab" />
-          <RollTools v-if="prefs.panel === 'notes' && track?.kind === 'instrument'" />
+          <div v-if="prefs.panel === 'notes' && track?.kind === 'instrument'" class="row tools"><RollTools /></div>
           <h2 v-else-if="prefs.panel === 'rack' && track" class="clipped">{{ trackName(track) }}</h2>
         </div>
         <MixerPanel v-if="prefs.panel === 'mixer'" class="grow" />
@@ -167,7 +167,8 @@ nav button {
   .panel {
     flex: 1 !important;
   }
-  .panel > .bar {
+  .tools {
+    flex: 1;
     justify-content: space-between;
     gap: 0;
   }

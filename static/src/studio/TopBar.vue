@@ -8,6 +8,7 @@ import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import logo from "@/ui/logo.svg"
 import { ask } from "@/ui/prompt"
+import { hostWords } from "./hostWords"
 import { useStudio } from "./studio"
 import TransportBar from "./TransportBar.vue"
 
@@ -18,12 +19,11 @@ const { song, editor, player, prefs, pane, showsKeys } = useStudio()
 const SIDES = { history: History, chat: MessageSquare }
 
 const status = computed(() => {
-  const { state, progress = 0, detail } = player.host.value
   if (!editor.isOnline.value)
     return { level: "bad", text: t("status.offline", { count: editor.unsent.value }, editor.unsent.value) }
   return {
-    level: { ready: "good", failed: "bad" }[state as string] ?? "warn",
-    text: t(`status.host.${state}`, { percent: Math.round(progress * 100), detail }),
+    level: { ready: "good", failed: "bad" }[player.host.value.state as string] ?? "warn",
+    text: hostWords(player.host.value),
   }
 })
 

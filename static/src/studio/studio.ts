@@ -5,6 +5,7 @@ import { openRecorder } from "./recording/recorder"
 import { computed, inject, ref, shallowRef, watch, type InjectionKey } from "vue"
 import { api, data, insist, type Schemas } from "@/api/client"
 import { Player } from "@/audio/player"
+import { download } from "@/files/addresses"
 import { Editor } from "@/song/editor"
 import { playedOn } from "@/song/played"
 import { newRecords, writtenNotes, type Patch } from "@/song/song"
@@ -83,6 +84,10 @@ export function openStudio(projectId: number) {
     auditioned,
     recorder,
     freezing: useJob(({ state, report }) => toast(state === "done" ? report[0] : new Error(report[0]))),
+    exporting: useJob(({ id, state, file_name, report }) => {
+      if (file_name) download(`/api/jobs/${id}/file`)
+      else if (state === "failed") toast(new Error(report[0]))
+    }),
     plugins: usePlugins(player),
     heard: shallowRef<{ revision: number; report: Schemas["Report"] }>(),
     editor,

@@ -20,6 +20,10 @@ const form = reactive({ ...values })
 const [error, isBusy, id] = [ref(""), ref(false), useId()]
 const hint = ({ name }: Field) => te(`${section}.${name}Hint`) && t(`${section}.${name}Hint`)
 
+/** The server names a field as its API does. */
+const labelled = (message: string) =>
+  message.replace(/^(?:\w+\.)*(\w+):/, (all, name) => (te(`${section}.${name}`) ? `${t(`${section}.${name}`)}:` : all))
+
 function set(field: Field, { target }: Event) {
   const input = target as HTMLInputElement & HTMLSelectElement
   const typed = { checkbox: input.checked, number: input.value ? input.valueAsNumber : null }[field.type as string]
@@ -36,7 +40,12 @@ async function submit() {
 
 <template>
   <form class="stack" @submit.prevent="submit">
-    <div v-for="field in fields" :key="field.name" class="field" :class="{ switch: field.type === 'checkbox' }">
+    <div
+      v-for="field in fields.filter(({ isShown }) => isShown?.(form) ?? true)"
+      :key="field.name"
+      class="field"
+      :class="{ switch: field.type === 'checkbox' }"
+    >
       <label :for="id + field.name">{{ t(`${section}.${field.name}`) }}</label>
       <select v-if="field.choices" :id="id + field.name" @change="set(field, $event)">
         <option v-for="[value, label] in field.choices" :key="label" :selected="value === form[field.name]">
@@ -63,7 +72,7 @@ async function submit() {
       />
       <p v-if="hint(field)" :id="`${id}${field.name}-hint`" class="dim small">{{ hint(field) }}</p>
     </div>
-    <p v-if="error" role="alert" class="bad words">{{ inOwnLanguage(error) }}</p>
+    <p v-if="error" role="alert" class="bad words">{{ labelled(inOwnLanguage(error)) }}</p>
     <div class="row">
       <slot :form="form" />
       <span class="grow" />

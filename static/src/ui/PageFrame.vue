@@ -3,11 +3,11 @@ import { ChevronDown } from "@lucide/vue"
 import { watchEffect } from "vue"
 import AccountMenu from "@/account/AccountMenu.vue"
 import { t } from "@/i18n"
-import { PAGES, parts } from "@/route"
+import { parts } from "@/route"
 import logo from "./logo.svg"
 import { openMenu } from "./menu"
 import PageLink from "./PageLink.vue"
-import { pageItems } from "./pages"
+import { pageItems, pageLinks } from "./pages"
 
 watchEffect(() => (document.title = `${t(`page.${parts.value[0]}`)} · ATRI`))
 </script>
@@ -17,7 +17,7 @@ watchEffect(() => (document.title = `${t(`page.${parts.value[0]}`)} · ATRI`))
     <header class="bar">
       <PageLink to="/"><img :src="logo" alt="ATRI" width="26" height="26" /></PageLink>
       <nav class="row grow" :aria-label="t('page.pages')">
-        <PageLink v-for="{ name } in PAGES" :key="name" :to="`/${name}`" class="tab" :current="parts[0] === name">
+        <PageLink v-for="{ name, to } in pageLinks" :key="name" :to="to" class="tab" :current="parts[0] === name">
           {{ t(`page.${name}`) }}
         </PageLink>
       </nav>
@@ -56,7 +56,7 @@ nav {
   margin-right: auto;
   font-weight: 600;
 }
-@media (max-width: 640px) {
+@media (max-width: 760px) {
   nav {
     display: none;
   }

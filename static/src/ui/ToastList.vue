@@ -1,13 +1,18 @@
 <script setup lang="ts">
 import { X } from "@lucide/vue"
+import { useTemplateRef, watch } from "vue"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import IconButton from "./IconButton.vue"
 import { toasts } from "./toasts"
+
+const list = useTemplateRef("list")
+// Of dialogs and popovers, the one that was shown last lies on top.
+watch([list, () => [...toasts.keys()]], () => (list.value?.hidePopover(), list.value?.showPopover()))
 </script>
 
 <template>
-  <div class="toasts" role="status">
+  <div ref="list" popover="manual" class="toasts" role="status">
     <div v-for="[text, { isError }] in toasts" :key="text" class="row" :class="{ error: isError }">
       <span class="grow">{{ inOwnLanguage(text) }}</span>
       <IconButton :icon="X" :label="t('action.close')" @click="toasts.delete(text)" />
@@ -17,8 +22,13 @@ import { toasts } from "./toasts"
 
 <style scoped>
 .toasts {
+  inset: auto;
+  padding: 0;
+  overflow: visible;
+  border: 0;
+  background: none;
+  color: inherit;
   position: fixed;
-  z-index: 20;
   bottom: 56px;
   left: 50%;
   display: grid;

@@ -6,6 +6,7 @@ export interface Field {
   type?: "text" | "password" | "number" | "checkbox" | "long" | "code"
   choices?: [value: unknown, label: string][]
   required?: boolean
+  isShown?(form: Values): boolean
   /** Other values that follow from this one. */
   sets?(value: unknown): Values
 }

@@ -7,8 +7,12 @@ export function ask(label: string, value = ""): Promise<string | undefined> {
   return new Promise((answer) => (question.value = { label, value, answer }))
 }
 
-export function pickFile(accept: string): Promise<File | undefined> {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept })
+export function pickFiles(
+  options: { accept?: string; multiple?: boolean; webkitdirectory?: boolean } = {},
+): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, ...options })
   input.click()
-  return new Promise((resolve) => (input.onchange = input.oncancel = () => resolve(input.files?.[0])))
+  return new Promise((resolve) => (input.onchange = input.oncancel = () => resolve([...(input.files ?? [])])))
 }
+
+export const pickFile = async (accept: string) => (await pickFiles({ accept, multiple: false })).at(0)

@@ -26,7 +26,6 @@ addWords("voice", {
   language: ["Spoken language", "所说语言"],
   detect: ["Detect it", "自动识别"],
   speaks: ["Speak the reply to what I said", "朗读对我所说内容的回复"],
-  saved: ["Saved.", "已保存。"],
   talk: ["Talk", "说话"],
   wake: ["Listen for “{word}”", "监听“{word}”"],
   listening: ["Listening…", "正在听…"],

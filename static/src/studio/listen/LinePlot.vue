@@ -40,6 +40,9 @@ const line = (through: number[][]) => through.map(([at, level]) => `${x(at)},${y
 </template>
 
 <style scoped>
+figure:not(:first-child) {
+  margin-top: 10px;
+}
 text {
   fill: var(--dim);
   font-size: 10px;

@@ -2,11 +2,11 @@
 import { computed, ref } from "vue"
 import { api, data, type Schemas } from "@/api/client"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import { useStudio } from "../studio"
+import LevelTable from "./LevelTable.vue"
 import LinePlot from "./LinePlot.vue"
 import ReferencePicker from "./ReferencePicker.vue"
-
-const COLUMNS = ["lufs", "change", "true_peak", "range", "width"] as const
 
 const { editor, kept, heard } = useStudio()
 const isBusy = ref(false)
@@ -19,9 +19,14 @@ const bars = computed(() => {
     `${first + index * step}`,
   ])
 })
-const groups = computed(() => {
-  const { mix, tracks, sections, reference } = report.value!
-  return [[{ ...mix, name: t("listen.mix") }, ...(reference ? [reference.levels] : [])], tracks, sections]
+const advice = computed(() => {
+  const { mix, reference, remarks = [], findings } = report.value!
+  const gap = reference && mix.lufs !== null && mix.lufs - reference.levels.lufs!
+  return [
+    ...(gap ? [t(gap > 0 ? "listen.louder" : "listen.quieter", { lu: Math.abs(gap).toFixed(1) })] : []),
+    ...remarks.map(inOwnLanguage),
+    ...findings.map((finding) => t(`finding.${finding.kind}`, finding)),
+  ]
 })
 
 async function listen(body: Schemas["Span"]) {
@@ -45,7 +50,7 @@ async function listen(body: Schemas["Span"]) {
       <button v-if="kept.loop.isOn" class="filled" :disabled="isBusy" @click="listen(kept.loop)">
         {{ t("listen.loop") }}
       </button>
-      <ReferencePicker />
+      <ReferencePicker @changed="listen({})" />
       <span class="dim" role="status">
         {{
           isBusy
@@ -60,31 +65,10 @@ async function listen(body: Schemas["Span"]) {
     </div>
     <template v-if="report">
       <div>
-        <table>
-          <thead>
-            <tr class="dim small">
-              <td />
-              <th v-for="column in COLUMNS" :key="column">{{ t(`listen.${column}`) }}</th>
-              <th>{{ t("listen.repetition") }}</th>
-            </tr>
-          </thead>
-          <tbody v-for="(group, index) in groups" :key="index">
-            <tr v-for="(levels, row) in group" :key="row">
-              <th class="clipped">{{ levels.name }}</th>
-              <td v-for="column in COLUMNS" :key="column">
-                {{ levels[column]?.toFixed(column === "width" ? 0 : 1) ?? "–" }}
-              </td>
-              <td>{{ levels.repetition?.join(" / ") }}</td>
-            </tr>
-          </tbody>
-        </table>
-        <p v-for="remark in report.remarks" :key="remark" class="finding">{{ remark }}</p>
-        <p v-for="(finding, index) in report.findings" :key="index" class="finding">
-          {{ t(`finding.${finding.kind}`, finding) }}
-        </p>
+        <p v-for="(line, index) in advice" :key="index" class="finding">{{ line }}</p>
+        <LevelTable :report="report" />
       </div>
       <div>
-        <LinePlot :title="t('listen.curve')" :points="report.curve" :marks="bars" :floor="-48" />
         <LinePlot
           :title="t('listen.spectrum')"
           :points="[...report.spectrum.entries()]"
@@ -93,6 +77,7 @@ async function listen(body: Schemas["Span"]) {
           :floor="-48"
         />
         <p v-if="report.reference" class="small dim">{{ t("reference.dashed", report.reference.levels) }}</p>
+        <LinePlot :title="t('listen.curve')" :points="report.curve" :marks="bars" :floor="-48" />
         <p v-if="report.key" class="small">
           {{ t("listen.key", { key: report.key }) }}
           <span class="dim">{{
@@ -117,29 +102,10 @@ async function listen(body: Schemas["Span"]) {
 }
 .whole {
   grid-column: 1 / -1;
-}
-table {
-  width: 100%;
-  border-collapse: collapse;
-  font-variant-numeric: tabular-nums;
-  text-align: right;
-}
-td,
-thead th {
-  padding-left: 6px;
-}
-th {
-  font-weight: 500;
-}
-tbody {
-  border-top: var(--edge);
-}
-tbody th {
-  max-width: 120px;
-  text-align: left;
+  gap: 8px;
 }
 .finding {
-  margin-top: 8px;
+  margin-bottom: 8px;
   padding-left: 8px;
   border-left: 2px solid var(--warn);
 }

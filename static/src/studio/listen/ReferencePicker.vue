@@ -1,16 +1,19 @@
 <script setup lang="ts">
 import { X } from "@lucide/vue"
 import { ref } from "vue"
+import { account } from "@/account/account"
 import { api, data } from "@/api/client"
 import { loading } from "@/api/loading"
 import { addWords, t } from "@/i18n"
 import { setReference } from "@/music/menus"
-import { artistsOf, songPage } from "@/music/songs"
+import { artistsOf, clock, songPage } from "@/music/songs"
+import { go } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import ModalDialog from "@/ui/ModalDialog.vue"
 import { useStudio } from "../studio"
 
 const { editor, player, song, heard } = useStudio()
+const emit = defineEmits<{ changed: [] }>()
 const { params } = editor
 const [isOpen, isBusy, search] = [ref(false), ref(false), ref("")]
 const [reference, load] = loading(() => data(api.GET("/api/library/projects/{id}/reference", { params })), heard)
@@ -19,6 +22,11 @@ const [found] = loading(async () => (isOpen.value ? songPage({ search: search.va
 async function doing(work: Promise<unknown>) {
   ;[isBusy.value, isOpen.value] = [true, false]
   await work.then(load).finally(() => (isBusy.value = false))
+}
+
+async function choose(id: number | null) {
+  await doing(id ? setReference(editor.id, id) : data(api.DELETE("/api/library/projects/{id}/reference", { params })))
+  if (id || heard.value) emit("changed")
 }
 
 function addClip(id: number) {
@@ -35,7 +43,6 @@ addWords("reference", {
   title: ["A song from the library", "从音乐库选择歌曲"],
   use: ["Compare with it", "设为参考曲"],
   clip: ["Add as a clip", "加入为片段"],
-  none: ["No song found. Folders of music are added in Settings.", "没有找到歌曲。可在设置中添加音乐文件夹。"],
   dashed: ["Dashed: {name}", "虚线：{name}"],
 })
 </script>
@@ -47,12 +54,7 @@ addWords("reference", {
         {{ isBusy ? t("chat.working") : reference ? t("reference.chosen", reference.levels) : t("reference.choose") }}
       </span>
     </button>
-    <IconButton
-      v-if="reference"
-      :icon="X"
-      :label="t('reference.remove')"
-      @click="doing(data(api.DELETE('/api/library/projects/{id}/reference', { params })))"
-    />
+    <IconButton v-if="reference" :icon="X" :label="t('reference.remove')" @click="choose(null)" />
     <ModalDialog v-if="isOpen" :title="t('reference.title')" :width="620" @close="isOpen = false">
       <input
         v-model="search"
@@ -65,12 +67,19 @@ addWords("reference", {
         <li v-for="each in found?.items" :key="each.id" class="row">
           <span class="column grow">
             <span class="clipped">{{ each.title }}</span>
-            <span class="clipped dim small">{{ artistsOf(each) }}</span>
+            <span class="clipped dim small">{{
+              [artistsOf(each), clock(Math.round(each.seconds))].filter(Boolean).join(" · ")
+            }}</span>
           </span>
-          <button class="filled" @click="doing(setReference(editor.id, each.id))">{{ t("reference.use") }}</button>
+          <button class="filled" @click="choose(each.id)">{{ t("reference.use") }}</button>
           <button @click="addClip(each.id)">{{ t("reference.clip") }}</button>
         </li>
-        <li v-if="found?.total === 0" class="empty">{{ t("reference.none") }}</li>
+        <li v-if="found?.total === 0" class="empty">
+          <p>{{ t(search ? "music.noMatch" : account?.is_owner ? "music.noSongs" : "music.noSongsMember") }}</p>
+          <button v-if="!search && account?.is_owner" class="primary" @click="go('/settings/folders')">
+            {{ t("music.addFolder") }}
+          </button>
+        </li>
       </ul>
     </ModalDialog>
   </div>

@@ -80,7 +80,7 @@ async function route({ target }: Event) {
       />
     </div>
     <div class="level">
-      <div class="column switches"><MuteSolo :track="track" /></div>
+      <div class="column switches"><MuteSolo :track="track" :editor="studio.editor" /></div>
       <ParamControl :target="stripTarget(track, 'gain')" look="fader" class="fader" />
       <LevelMeter :track-id="track.id" with-mark class="meter" />
     </div>

@@ -1,10 +1,9 @@
 <script setup lang="ts">
 import { t } from "@/i18n"
+import type { Editor } from "@/song/editor"
 import { MASTER, type Track } from "@/song/types"
-import { useStudio } from "../studio"
 
-const { track } = defineProps<{ track: Track }>()
-const { editor } = useStudio()
+defineProps<{ track: Track; editor: Editor }>()
 const SWITCHES = ["mute", "solo"] as const
 </script>
 

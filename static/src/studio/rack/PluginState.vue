@@ -2,6 +2,7 @@
 import { computed } from "vue"
 import { api, data } from "@/api/client"
 import { t } from "@/i18n"
+import { inOwnLanguage } from "@/i18n/refusals"
 import { useStudio } from "../studio"
 import type { Plugin } from "./plugins"
 
@@ -21,7 +22,7 @@ const allow = () =>
 
 <template>
   <div v-if="slot" class="stack state">
-    <p v-if="slot.detail" role="alert" class="bad words">{{ slot.detail }}</p>
+    <p v-if="slot.detail" role="alert" class="bad words">{{ inOwnLanguage(slot.detail) }}</p>
     <button v-if="slot.state === 'failed'" class="primary" @click="work('reload')">{{ t("rack.reload") }}</button>
     <button v-else-if="slot.state === 'untrusted' && isMine" class="primary" @click="allow">
       {{ t("rack.allow") }}

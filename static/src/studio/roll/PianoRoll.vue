@@ -54,7 +54,9 @@ watch(
       :label="t('surface.notes', { name: track?.name, count: studio.notes.value.rows.length / SIZE })"
     >
       <PlayHead :view="view" />
-      <p v-if="!studio.notes.value.rows.length" class="hint dim">{{ t("roll.empty") }}</p>
+      <p v-if="!studio.notes.value.rows.length" class="row hint dim">
+        {{ t("roll.empty") }}<button @pointerdown.stop @click="prefs.panel = 'rack'">{{ t("roll.sound") }}</button>
+      </p>
     </SceneCanvas>
     <div class="picker">
       <select v-model="prefs.lane" :aria-label="t('roll.lane')" class="small">
@@ -99,10 +101,14 @@ select {
   left: 50%;
   width: max-content;
   max-width: 90%;
-  padding: 4px 12px;
-  border-radius: 12px;
+  padding-left: 12px;
+  border-radius: var(--radius);
   background: var(--raised);
   translate: -50%;
   pointer-events: none;
+}
+.hint button {
+  color: var(--accent);
+  pointer-events: auto;
 }
 </style>

@@ -36,9 +36,13 @@ export function drawMarquee(context: Context, box?: Box) {
   context.strokeRect(...rect)
 }
 
+/** How much wider than its room a label may be, and be narrowed to fit. */
+export const SQUEEZE = 1.2
+
 /** As much of a text as fits. */
 export function drawLabel(context: Context, text: string, x: number, y: number, room: number) {
   if (room < 10) return
   const width = context.measureText(text).width
-  context.fillText(width <= room ? text : `${text.slice(0, Math.floor((text.length * room) / width) - 1)}…`, x, y, room)
+  const shown = width <= room * SQUEEZE ? text : `${text.slice(0, Math.floor((text.length * room) / width) - 1)}…`
+  if (shown !== "…") context.fillText(shown, x, y, room)
 }

@@ -44,6 +44,16 @@ async function onDrop(event: DragEvent) {
     await bringIn(studio, file, start, index ? undefined : track)
 }
 
+// A track that is added, or chosen elsewhere, comes into view.
+watch(
+  [() => studio.track.value?.id, headers],
+  ([id, list]) => {
+    const row = rows.value.find(({ track }) => track.id === id)
+    if (row && list && (row.top + row.height <= list.scrollTop || row.top >= list.scrollTop + list.clientHeight))
+      list.scrollTop = row.top - (list.clientHeight - row.height) / 2
+  },
+  { flush: "post" },
+)
 watch(view.width, () => view.state.scale || view.fit(0, Math.max(song.end * 1.03, 68 * QUARTER)))
 </script>
 

@@ -33,7 +33,7 @@ function reorder(press: PointerEvent) {
 <template>
   <div
     class="header"
-    :class="{ chosen: studio.track.value === track, lifted }"
+    :class="{ chosen: studio.track.value === track, lifted, tall: track.id > 0 }"
     :style="{ '--tint': track.color, translate: lifted ? `0 ${lifted}px` : undefined }"
     role="group"
     :aria-label="trackName(track)"
@@ -41,13 +41,13 @@ function reorder(press: PointerEvent) {
     @focusin="studio.choose(track.id)"
     @contextmenu="openTrackMenu(studio, track, $event)"
   >
-    <div class="row">
-      <span class="row grow name" @pointerdown.left="reorder" @dblclick="renameTrack(studio, track)">
-        <span v-if="track.id > 0" class="dim small">{{ track.id }}</span>
-        <span class="clipped">{{ trackName(track) }}</span>
-        <Lock v-if="track.locked" :size="11" class="dim" role="img" :aria-label="t('track.locked')" />
-        <Snowflake v-if="track.frozen" :size="11" class="dim" role="img" :aria-label="t('track.frozen')" />
-      </span>
+    <span class="row name" :title="trackName(track)" @pointerdown.left="reorder" @dblclick="renameTrack(studio, track)">
+      <span v-if="track.id > 0" class="dim small">{{ track.id }}</span>
+      <span class="clipped">{{ trackName(track) }}</span>
+      <Lock v-if="track.locked" :size="11" class="dim" role="img" :aria-label="t('track.locked')" />
+      <Snowflake v-if="track.frozen" :size="11" class="dim" role="img" :aria-label="t('track.frozen')" />
+    </span>
+    <div class="row switches">
       <IconButton
         v-if="track.id > 0"
         :icon="Circle"
@@ -56,16 +56,16 @@ function reorder(press: PointerEvent) {
         :pressed="armedId === track.id"
         @click="armedId = armedId === track.id ? undefined : track.id"
       />
-      <MuteSolo :track="track" />
-      <IconButton
-        :icon="Ellipsis"
-        :label="t('action.moreFor', { name: trackName(track) })"
-        class="more"
-        aria-haspopup="menu"
-        @click="openTrackMenu(studio, track, $event)"
-      />
+      <MuteSolo :track="track" :editor="studio.editor" />
+      <ParamControl v-if="track.id > 0" :target="stripTarget(track, 'gain')" look="slider" class="grow level" />
     </div>
-    <ParamControl v-if="track.id > 0" :target="stripTarget(track, 'gain')" look="slider" class="level" />
+    <IconButton
+      :icon="Ellipsis"
+      :label="t('action.moreFor', { name: trackName(track) })"
+      class="more"
+      aria-haspopup="menu"
+      @click="openTrackMenu(studio, track, $event)"
+    />
     <LevelMeter :track-id="track.id" class="meter" />
   </div>
 </template>
@@ -74,7 +74,7 @@ function reorder(press: PointerEvent) {
 .header {
   position: relative;
   display: grid;
-  grid-template-columns: minmax(0, 1fr);
+  grid-template: "name switches more" / minmax(0, 1fr) auto auto;
   align-content: center;
   padding: 0 12px 0 10px;
   border-bottom: var(--edge);
@@ -88,10 +88,18 @@ function reorder(press: PointerEvent) {
   z-index: 2;
   opacity: 0.85;
 }
-.row {
-  gap: 2px;
+.tall {
+  grid-template: "name more" "switches switches" / minmax(0, 1fr) auto;
+}
+.switches {
+  grid-area: switches;
+  gap: 1px;
+}
+.level {
+  margin-left: 4px;
 }
 .name {
+  grid-area: name;
   gap: 6px;
   align-self: stretch;
   font-weight: 500;
@@ -102,6 +110,7 @@ function reorder(press: PointerEvent) {
   flex: none;
 }
 .header .more {
+  grid-area: more;
   width: 24px;
   height: 24px;
   color: var(--dim);
@@ -111,13 +120,14 @@ function reorder(press: PointerEvent) {
   inset: 3px 3px 3px auto;
   width: 5px;
 }
-@media (max-width: 760px) {
-  .header:has(.level) > .row {
-    flex-wrap: wrap;
-    gap: 0 8px;
+@media (max-width: 1100px) {
+  .level :deep(.value) {
+    display: none;
   }
-  .header:has(.level) .name {
-    flex-basis: 100%;
+}
+@media (max-width: 760px) {
+  .tall .switches {
+    gap: 10px;
   }
   .header .level {
     display: none;

@@ -5,7 +5,7 @@ import { openMenu } from "@/ui/menu"
 import { ask } from "@/ui/prompt"
 import { palette } from "@/ui/theme"
 import type { Studio } from "../studio"
-import { drawLabel } from "../surface/drawing"
+import { drawLabel, SQUEEZE } from "../surface/drawing"
 import { newPreview, previewing } from "../surface/edits"
 import type { Pointer, Scene } from "../surface/gesture"
 
@@ -16,6 +16,8 @@ type Mark = Head[Lane][number]
 
 const textOf = (mark: Mark) =>
   "bpm" in mark ? `${+mark.bpm.toFixed(2)}` : "text" in mark ? mark.text : `${mark.numerator}/${mark.denominator}`
+
+const triadOf = (chord: string) => /^[A-G][#b]?(m(?!aj)|dim|aug)?/.exec(chord)?.[0] ?? chord
 
 /** The edit that writes a lane's point from what someone typed. */
 export function written(lane: Lane, tick: number, text: string, ramp = false): Edit {
@@ -118,13 +120,9 @@ export function markersScene(
           context.fillStyle = colors.strong
           context.fillRect(x, y + 1, 1, LANE_HEIGHT - 3)
           context.fillStyle = x < 0 || index > 1 ? colors.dim : colors.text
-          drawLabel(
-            context,
-            textOf(mark) + (ramps(mark) ? " →" : ""),
-            Math.max(x, 0) + 4,
-            y + LANE_HEIGHT / 2,
-            next - Math.max(x, 0) - 5,
-          )
+          const [text, room] = [textOf(mark) + (ramps(mark) ? " →" : ""), next - Math.max(x, 0) - 4]
+          const isCrowded = lane === "chords" && context.measureText(text).width > room * SQUEEZE
+          drawLabel(context, isCrowded ? triadOf(text) : text, Math.max(x, 0) + 3, y + LANE_HEIGHT / 2, room)
         })
         context.fillStyle = index === lanes().length - 1 ? colors.line : colors.faint
         context.fillRect(0, y + LANE_HEIGHT - 1, width, 1)
