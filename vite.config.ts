@@ -34,12 +34,24 @@ const offline = VitePWA({
   },
 })
 
+// Left alone, the chat and the player come as some thirty small files, which take longer to ask for than to read.
+const groups = [
+  { name: "first", tags: ["$initial" as const] },
+  { name: "common", test: /static\/src\/(ui|api)\/|@lucide/, minShareCount: 2 },
+  { name: "player", test: /MiniPlayer/ },
+  { name: "chat", test: /static\/src\/chat\//, minShareCount: 2 },
+]
+
 export default defineConfig({
   plugins: [vue({ features: { optionsAPI: false } }), compress, offline],
   base: "/static/",
   resolve: { alias: { "@": "/static/src" } },
   define: { __VUE_I18N_FULL_INSTALL__: false, __VUE_I18N_LEGACY_API__: false, __INTLIFY_PROD_DEVTOOLS__: false },
   worker: { format: "es" },
-  build: { outDir: "atri_site/built", assetsInlineLimit: 0, rolldownOptions: { input: "templates/index.html" } },
+  build: {
+    outDir: "atri_site/built",
+    assetsInlineLimit: 0,
+    rolldownOptions: { input: "templates/index.html", output: { codeSplitting: { groups } } },
+  },
   test: { include: ["static/**/*.test.ts"] },
 })

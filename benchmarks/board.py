@@ -33,6 +33,18 @@ MIDDLE = {"x": 1048, "y": 2 * 1072 + 480}  # of the three that stream
 # `frames` counts those with an animation callback, which will be those in which the board moves.
 MARK_FRAMES = """() => ["pointermove", "wheel"].forEach(
   (type) => addEventListener(type, () => requestAnimationFrame(() => {}), { capture: true, passive: true }))"""
+# A step of the wheel in every frame, as a trackpad gives. Resolves to how often the streaming replies grew meanwhile.
+GLIDE = """async () => {
+  let grown = 0
+  const watcher = new MutationObserver(() => grown++)
+  document.querySelectorAll("[role=log]").forEach((log) => watcher.observe(log, { subtree: true, characterData: true }))
+  for (let n = 0; n < 150; n++) {
+    await new Promise(requestAnimationFrame)
+    const step = { deltaX: (n + 25) % 100 < 50 ? 40 : -40, deltaY: -6, bubbles: true, cancelable: true }
+    document.querySelector(".vue-flow__pane").dispatchEvent(new WheelEvent("wheel", step))
+  }
+  return grown
+}"""
 # When no block in view is still an outline, and each chat there shows its messages.
 OPENED = """() => {
   const canvas = document.querySelector("main")?.getBoundingClientRect()
@@ -103,6 +115,12 @@ def measure(browser: Browser, server: Server, zoom: float) -> None:
     page.mouse.up(button="middle")
     stream(server)
     frames(browser, page, "  across, by wheel", lambda n: page.mouse.wheel(40 if (n + 25) % 100 < 50 else -40, 6))
+    page.context.close()
+    page = visit(browser, server, zoom)[0]
+    page.wait_for_timeout(2000)  # until the blocks out of view have arrived too
+    grown: list[int] = []
+    frames(browser, page, "  gliding", lambda n: None if n else grown.append(page.evaluate(GLIDE)))
+    print(f"    replies grew {grown[0]} times on the way")
     page.context.close()
 
 

@@ -16,6 +16,8 @@ from tests.songs import notes_of
 CHORUSES = {"Low chorus": ("A2", 45), "Middle chorus": ("C3", 48), "High chorus": ("E3", 52)}
 PLACES = """() => Object.fromEntries([...document.querySelectorAll(".block")].map(
   (block) => [block.ariaLabel, ["x", "y", "width", "height"].map((name) => Math.round(block.getBoundingClientRect()[name]))]))"""
+KEEP_PANNING = """() => void setInterval(() => document.querySelector(".vue-flow__pane").dispatchEvent(
+  new WheelEvent("wheel", { deltaX: Date.now() % 400 < 200 ? 2 : -2, bubbles: true })), 16)"""
 
 
 @pytest.fixture(scope="module")
@@ -154,8 +156,40 @@ def test_chats_run_at_once_fork_beside_and_close_without_loss(board):
     expect(verse.locator(".outline")).to_contain_text("ends later.")
     verse.locator(".outline").dblclick()
     expect(verse.get_by_label("Message", exact=True)).to_have_value("Half a thought")
+    click(verse, "Close")
+    click(rail, "Verse Closed")
+    expect(verse.get_by_label("Message", exact=True)).to_have_value("Half a thought")
     board.evaluate(AXE.read_text())
     assert [f for f in board.evaluate("axe.run()")["violations"] if f["impact"] in ("serious", "critical")] == []
+
+
+def test_a_reply_streams_while_the_board_pans_and_earlier_messages_come_on_scrolling_up(board):
+    board.model.script += [Say(f"Answer {n}." + "\n\nMore." * 9) for n in range(5)]
+    chat = start_chat(board, "Long")
+    for n in range(4):
+        expect(chat).to_contain_text(f"Answer {n}.")
+        expect(chat).not_to_contain_text("Working…")
+        board.keyboard.type("Go on\n")
+    expect(chat).to_contain_text("Answer 4.")
+    saved(board)
+    board.reload()
+    expect(chat).to_contain_text("Answer 4.")
+    expect(chat).not_to_contain_text("Answer 0.")
+    chat.get_by_role("log").hover()
+    board.wait_for_timeout(300)  # until the camera rests
+    board.mouse.wheel(0, -3000)
+    expect(chat).to_contain_text("Answer 0.")
+
+    gate = threading.Event()
+    board.model.script += [Say("Words that come on the way, at last.", gate=gate)]
+    chat.get_by_label("Message", exact=True).fill("Once more")
+    board.keyboard.press("Enter")
+    expect(chat).to_contain_text("Working…")
+    board.evaluate(KEEP_PANNING)
+    board.locator("[data-moving]").wait_for()
+    gate.set()
+    expect(chat).to_contain_text("at last.")
+    expect(board.locator("[data-moving]")).to_have_count(1)
 
 
 def test_the_keyboard_and_two_fingers_work_the_board_and_a_note_outlasts_a_closed_page(board):
@@ -206,7 +240,7 @@ def test_a_reference_song_plays_in_place_and_a_report_compares_the_mix_with_it(b
     board.server.edit(board.project, {"op": "write_score", "track_id": 1, "score": "1-2: C2 E2 G2 E2"})
     click(board, "Pin something")
     board.get_by_role("menuitem", name="Reference song…").click()
-    click(board.get_by_role("dialog"), "Sine – Glide")
+    click(board.get_by_role("dialog").get_by_role("listitem").filter(has_text="Glide"), "Pin to the board")
     song = block(board, "Sine – Glide")
     click(song, "Play")
     click(song, "Pause")

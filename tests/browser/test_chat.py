@@ -30,7 +30,8 @@ def click(page, name):
 
 def test_a_plan_is_approved_a_question_answered_and_an_approval_survives_a_restart(chat, model):
     log = chat.get_by_role("log")
-    chat.get_by_label("Mode", exact=True).select_option("Plan")
+    chat.get_by_label("Mode: Agent").click()
+    chat.get_by_role("menuitemcheckbox", name="Plan").click()
     model.script += [
         Say(
             calls=[
@@ -48,7 +49,7 @@ def test_a_plan_is_approved_a_question_answered_and_an_approval_survives_a_resta
     expect(log.locator("strong", has_text="old")).to_be_visible()
     click(chat, "Approve")
     expect(log).to_contain_text("Allow this?")
-    expect(chat.get_by_label("Mode", exact=True)).to_have_value("Agent")
+    expect(chat.get_by_label("Mode: Agent")).to_be_visible()
     chat.server.kill()
     chat.server.start()
     click(chat, "Edit")

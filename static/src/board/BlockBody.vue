@@ -8,8 +8,8 @@ import { t } from "@/i18n"
 import { useBoard } from "./board"
 import ChatBody from "./ChatBody.vue"
 import type { Block } from "./layout"
-import ReportBody from "./ReportBody.vue"
 
+const ReportBody = defineAsyncComponent(() => import("./ReportBody.vue"))
 const SongBody = defineAsyncComponent(() => import("./SongBody.vue"))
 
 const { block } = defineProps<{ block: Block; isFull: boolean }>()
@@ -42,6 +42,7 @@ const write = ({ target }: Event) =>
       :project="content.project"
       :change="content.change"
       :sketches="content.sketches"
+      class="edit"
     />
     <ReportBody
       v-else-if="content.kind === 'report'"
@@ -60,6 +61,10 @@ const write = ({ target }: Event) =>
 }
 .padded {
   padding: 0 10px 10px;
+}
+.padded > .edit {
+  padding: 0;
+  border: 0;
 }
 .candidate {
   min-height: 100%;

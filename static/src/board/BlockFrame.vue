@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Ellipsis, X } from "@lucide/vue"
-import { computed, nextTick, ref, useTemplateRef, watch } from "vue"
+import { computed, nextTick, ref, useTemplateRef, watch, watchPostEffect } from "vue"
 import { isOpen } from "@/chat/conversation"
 import { t } from "@/i18n"
 import { clamp, drag } from "@/ui/drag"
@@ -16,8 +16,10 @@ import { overlaps } from "./placing"
 import { ARROWS } from "./steering"
 
 const STEP = 20
+/** In full, these are headed by their kind. */
+const SAY_THEIR_TITLE = ["note", "reply", "words", "edit"]
 
-const { block, nearby } = defineProps<{ block: Block; nearby: Set<string> }>()
+const { block, nearby, inSight } = defineProps<{ block: Block; nearby: Set<string>; inSight: Set<string> }>()
 const emit = defineEmits<{ closed: [] }>()
 const board = useBoard()
 const { camera, layout } = board
@@ -25,7 +27,7 @@ const frame = useTemplateRef("frame")
 const title = computed(() => titleOf(block.content, board))
 const status = computed(() => block.content.kind === "chat" && board.chats.value.get(block.content.id)?.status)
 const isFull = computed(() => nearby.has(block.key) && camera.detail.value !== "far")
-/** Once built, the body is kept, and with it a half-written message. */
+/** Once built, the body is kept, and with it its messages and how far they are scrolled. */
 const isBuilt = ref(false)
 const more = (event: MouseEvent) => openMenu(event, menuOf(block.key, block.content, board))
 const close = () => (emit("closed"), board.close(block))
@@ -35,6 +37,7 @@ const resize = (width: number, height: number) =>
     height: Math.round(clamp(height, 110, 4000)),
   })
 
+watchPostEffect(() => frame.value?.parentElement!.toggleAttribute("data-unseen", !inSight.has(block.key)))
 watch(isFull, (is) => (isBuilt.value ||= is), { immediate: true })
 watch(
   () => board.summoned.value === block.key,
@@ -106,9 +109,7 @@ function startResizing(press: PointerEvent) {
     <div class="row grip" @contextmenu="more" @dblclick="board.goTo(block)">
       <component :is="KINDS[block.content.kind].icon" v-if="isFull" :size="14" class="icon" aria-hidden="true" />
       <h2 class="grow clipped">
-        {{
-          isFull && "text" in block.content && block.content.kind !== "call" ? t(`board.${block.content.kind}`) : title
-        }}
+        {{ isFull && SAY_THEIR_TITLE.includes(block.content.kind) ? t(`board.${block.content.kind}`) : title }}
       </h2>
       <template v-if="isFull">
         <span v-if="isOpen(status || '')" class="badge">{{ t(`run.${status}`) }}</span>
@@ -141,9 +142,6 @@ function startResizing(press: PointerEvent) {
 .selected > .block {
   border-color: var(--tone);
 }
-.block:focus-visible {
-  outline-offset: 3px;
-}
 .note {
   background: color-mix(in srgb, var(--warn) 10%, var(--panel));
 }
@@ -161,6 +159,7 @@ function startResizing(press: PointerEvent) {
 }
 .body {
   user-select: text;
+  contain: strict;
 }
 /* A pinch is the board's, wherever it begins. */
 .body,

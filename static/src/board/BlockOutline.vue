@@ -21,7 +21,7 @@ const text = computed(() => {
   if (content.kind === "report")
     return content.report.findings.map((each) => t(`finding.${each.kind}`, each)).join("\n")
   if (!("text" in content)) return candidate.value?.adopted ? t("candidate.adopted") : ""
-  const [first, ...rest] = plain(content.text).split(/\n+/)
+  const [first, ...rest] = plain(content.text).split("\n")
   // A short first line is the title, and all of it shows there.
   return [...(first.length > 16 || content.kind === "call" ? [first] : []), ...rest].join("\n")
 })

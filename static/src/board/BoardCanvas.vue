@@ -7,7 +7,8 @@ import BlockFrame from "./BlockFrame.vue"
 import { candidateKey, useBoard } from "./board"
 import BoardMap from "./BoardMap.vue"
 import { FARTHEST, NEAREST } from "./camera"
-import { useArrived, useNearby } from "./nearby"
+import { lighten } from "./lightening"
+import { useArrived, useInSight, useNearby } from "./nearby"
 import { movesTheBoard, onKey, onWheel, placeOf } from "./steering"
 import ZoomControls from "./ZoomControls.vue"
 
@@ -17,6 +18,7 @@ const { camera, layout, open } = board
 const root = useTemplateRef("root")
 const nearby = useNearby(board, () => isReady)
 const arrived = useArrived(board, () => isReady)
+const inSight = useInSight(board)
 const nodes = computed(() =>
   arrived.value.map(({ key, x, y, z }) => ({
     id: key,
@@ -43,9 +45,9 @@ function onDoubleClick(event: MouseEvent) {
 }
 
 camera.flow.onInit(() => camera.flow.d3Zoom.value!.filter(movesTheBoard))
-watch(camera.isMoving, (isMoving) =>
-  root.value?.querySelector(".vue-flow__viewport")?.toggleAttribute("data-moving", isMoving),
-)
+watch([camera.isMoving, camera.detail], ([isMoving]) => lighten(camera.flow.viewportRef.value!, isMoving), {
+  flush: "post",
+})
 </script>
 
 <template>
@@ -82,6 +84,7 @@ watch(camera.isMoving, (isMoving) =>
           v-if="layout.blocks.has(id)"
           :block="layout.blocks.get(id)!"
           :nearby="nearby"
+          :in-sight="inSight"
           @closed="root!.focus()"
         />
       </template>
@@ -98,15 +101,43 @@ watch(camera.isMoving, (isMoving) =>
   background: var(--sunken);
   contain: strict;
 }
+[data-theme="light"] .canvas {
+  background: var(--raised);
+}
 /* Not "hidden", which the browser would scroll to show a focused block. */
 .vue-flow {
   overflow: clip;
 }
-/* A layer of its own makes panning cheap, but would keep text blurred after a zoom. The perspective changes nothing that
-   shows: with it, Chromium paints the layer once and not again in each frame. */
+/* A layer of its own makes panning cheap, but would keep text blurred after a zoom. */
 .canvas :deep([data-moving] .vue-flow__transformationpane) {
   will-change: transform;
+}
+/* Inside this clip, Chromium keeps a block's paint as the view moves. It would leave out that of `overflow` as needless. */
+.canvas :deep(.vue-flow__node) {
+  clip: rect(auto, auto, auto, auto);
+}
+/* Unpainted, it still keeps its place in the tab order and how far it is scrolled. */
+.canvas :deep([data-unseen]:not(.dragging, .selected)) {
+  clip: rect(0, 0, 0, 0);
+}
+/* The perspective changes nothing that shows. With it, Chromium paints a block's parts whole, and keeps them. */
+.canvas :deep([data-moving] .block > *) {
   perspective: 1px;
+}
+/* What can scroll is a layer of its own, painted far beyond its edges. So text scrolls only where it is pointed at. */
+.canvas :deep(:is([role="log"], .padded)) {
+  scrollbar-gutter: stable;
+}
+@media not (any-pointer: coarse) {
+  .canvas :deep(:is([role="log"], .padded):not(:hover, :focus-within)) {
+    overflow-y: hidden;
+  }
+}
+.canvas :deep(.blocks > *) {
+  contain-intrinsic-height: auto none;
+}
+.canvas :deep([data-moving] [data-scrolled-away]) {
+  content-visibility: hidden;
 }
 /* Each clip is work for the compositor in each frame, and icons need none. */
 .canvas :deep(.lucide) {

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, shallowRef, watch } from "vue"
+import { computed, shallowRef, useTemplateRef, watch, watchPostEffect } from "vue"
 import { t } from "@/i18n"
 import { drag } from "@/ui/drag"
 import { useBoard } from "./board"
@@ -25,10 +25,14 @@ const shapes = computed(() => {
   }
   return paths
 })
-const view = computed(() => {
+const frame = useTemplateRef("frame")
+watchPostEffect(() => {
   const [{ x, y, width, height }, { scale, ...corner }] = [camera.seen(), map.value]
-  const transform = `translate(${(x - corner.x) * scale}px, ${(y - corner.y) * scale}px)`
-  return { transform, width: `${Math.round(width * scale)}px`, height: `${Math.round(height * scale)}px` }
+  Object.assign(frame.value?.style ?? {}, {
+    transform: `translate(${(x - corner.x) * scale}px, ${(y - corner.y) * scale}px)`,
+    width: `${Math.round(width * scale)}px`,
+    height: `${Math.round(height * scale)}px`,
+  })
 })
 let isHeld = false
 const settle = () => camera.isMoving.value || isHeld || (rested.value = camera.seen())
@@ -55,7 +59,7 @@ function steer(press: PointerEvent) {
     <svg :width="WIDTH" :height="HEIGHT" :viewBox="`${map.x} ${map.y} ${WIDTH / map.scale} ${HEIGHT / map.scale}`">
       <path v-for="(path, tone) in shapes" :key="tone" :d="path" :fill="`var(--${tone})`" />
     </svg>
-    <div class="view" :style="view" />
+    <div ref="frame" class="view" />
   </div>
 </template>
 

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { onUnmounted, provide, ref, watch } from "vue"
+import { slowTurns } from "@/chat/turns"
 import { t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import PageLink from "@/ui/PageLink.vue"
@@ -25,9 +26,11 @@ Promise.all([board.load(), new Promise(camera.flow.onInit)]).then(
   (error: Error) => (failure.value = error.message),
 )
 watch(camera.isMoving, (isMoving) => isReady.value && !isMoving && layout.look(camera.view()))
+watch(camera.isMoving, slowTurns)
 addEventListener("pagehide", layout.saveLast)
 onUnmounted(() => {
   removeEventListener("pagehide", layout.saveLast)
+  slowTurns(false)
   layout.save()
   editor.close()
 })

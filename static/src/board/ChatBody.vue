@@ -7,23 +7,32 @@ import { chatKey, useBoard } from "./board"
 import type { Content } from "./layout"
 import PinButton from "./PinButton.vue"
 
-const MESSAGES_AT_FIRST = 20
+const MESSAGES_AT_FIRST = 8
 
 const { id, isFull } = defineProps<{ id: number; isFull: boolean }>()
-const { editor, openChat, camera } = useBoard()
+const { editor, openChat, camera, drafts, lastChat } = useBoard()
 const chat = useConversation(() => id, MESSAGES_AT_FIRST)
 const place = () => ({ project: editor.id })
 const beside = (other: number) => openChat(other, chatKey(id))
 
 watch(
-  () => !isFull || camera.isMoving.value,
+  () => !isFull,
   (isHeld) => chat.value!.hold(isHeld),
 )
 provide(PINNER, (props: { name: string; content: Content }) => h(PinButton, { ...props, chat: id }))
 </script>
 
 <template>
-  <ChatView :chat="chat" :place="place" class="grow" :class="camera.detail.value" @open="beside" @forked="beside" />
+  <ChatView
+    v-model:draft="drafts[id]"
+    :is-deaf="lastChat !== chatKey(id)"
+    :chat="chat"
+    :place="place"
+    class="grow"
+    :class="camera.detail.value"
+    @open="beside"
+    @forked="beside"
+  />
 </template>
 
 <style scoped>

@@ -1,4 +1,4 @@
-import { computed, inject, nextTick, ref, shallowRef, type InjectionKey } from "vue"
+import { computed, inject, nextTick, reactive, ref, shallowRef, type InjectionKey } from "vue"
 import { api, data, insist, newKey, type Schemas } from "@/api/client"
 import { onNews } from "@/api/news"
 import { deckOf } from "@/audio/stage"
@@ -11,6 +11,7 @@ import { around, freePlace, GAP, middleOf, type Box, type Point, type Size } fro
 import "./words"
 
 const FIRST_CHATS = 2
+const OPENING = 1500 // milliseconds
 export const chatKey = (id: number) => `chat ${id}`
 export const candidateKey = (id: number) => `candidate ${id}`
 
@@ -24,6 +25,7 @@ export function openBoard(projectId: number) {
   const reference = shallowRef<Schemas["Measured"] | null>()
   /** The key of the block that had the focus last, and of one that is to take it as soon as it can. */
   const [current, summoned] = [ref(""), ref("")]
+  const lastChat = computed<string | undefined>((last) => (current.value.startsWith("chat ") ? current.value : last))
   const candidateOf = (id: number) => candidates.value?.find((each) => each.id === id)
   const exists = ({ content }: Block) =>
     content.kind === "chat"
@@ -33,7 +35,6 @@ export function openBoard(projectId: number) {
   const open = computed(() => blocks.value.filter(({ closed }) => !closed))
   const isOpen = (key: string) => layout.blocks.get(key)?.closed === false
   const top = () => Math.max(0, ...open.value.map(({ z }) => z)) + 1
-  const taken = () => [...layout.blocks.values()].filter((block) => !block.closed && exists(block))
   let asked = 0
 
   async function loadChats() {
@@ -50,14 +51,14 @@ export function openBoard(projectId: number) {
     const wanted = anchor
       ? { x: anchor.x + anchor.width + GAP, y: anchor.y }
       : { x: at.x - width / 2, y: at.y - height / 2 }
-    return freePlace({ ...wanted, width, height }, taken())
+    return freePlace({ ...wanted, width, height }, open.value)
   }
 
   /** A block that is open stays where it is. One that was closed comes back to its place, or as near as is free. */
   function lay(key: string, content: Content, place = () => placeFor(sizeOf(content)), source?: number) {
     const old = layout.blocks.get(key)
     if (!old) layout.put(key, { key, content, source, closed: false, z: top(), ...place() })
-    else if (old.closed) layout.change(old, { closed: false, z: top(), ...freePlace(old, taken()) })
+    else if (old.closed) layout.change(old, { closed: false, z: top(), ...freePlace(old, open.value) })
     return layout.blocks.get(key)!
   }
 
@@ -102,14 +103,17 @@ export function openBoard(projectId: number) {
       const content = { kind: "chat", id } as const
       last = lay(chatKey(id), content, () => placeFor(sizeOf(content), last.key))
     }
-    const all = around(taken())
+    const all = around(open.value)
     if (all.width < camera.seen().width / 0.8) camera.fit(all)
     else camera.approach(last)
   }
 
-  onNews("chats", loadChats)
+  // Each connection asks for all again, in case news was missed. The first can wait until the board has opened.
+  const opened = new Promise((resolve) => setTimeout(resolve, OPENING))
+  onNews("chats", (news) => (news ? loadChats() : opened.then(loadChats)))
   onNews<{ project: number; sender: string }>("board", (news) => {
-    if (!news || (news.project === projectId && news.sender !== layout.sender)) layout.load()
+    if (!news) opened.then(() => layout.load())
+    else if (news.project === projectId && news.sender !== layout.sender) layout.load()
   })
 
   return {
@@ -124,6 +128,9 @@ export function openBoard(projectId: number) {
       (reference.value = await data(api.GET("/api/library/projects/{id}/reference", { params }))),
     current,
     summoned,
+    lastChat,
+    /** Half-written messages by chat, which outlast its block. */
+    drafts: reactive<Record<number, string>>({}),
     blocks,
     open,
     isOpen,
@@ -139,7 +146,7 @@ export function openBoard(projectId: number) {
     add: (content: Content, key = newKey(), at?: Point) =>
       goTo(lay(key, content, () => placeFor(sizeOf(content), undefined, at))),
     async newChat() {
-      const beside = current.value.startsWith("chat ") ? current.value : undefined
+      const beside = current.value === lastChat.value ? current.value : undefined
       await openChat(await data(api.POST("/api/chats", { body: { project: projectId } })), beside)
     },
     /** What exists nowhere else is only put away, and the rail keeps it. */

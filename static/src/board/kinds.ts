@@ -43,7 +43,8 @@ export function sizeOf(content: Content) {
 export const plain = (text: string) =>
   text
     .slice(0, 300)
-    .replace(/^#+ |\*\*?|`+/gm, "")
+    .replace(/^#+ |\*\*?|`+|^\|[-:| ]+\n|^\| ?| ?\|$/gm, "")
+    .replace(/\n+/g, "\n")
     .trim()
 
 export function titleOf(content: Content, board: Board): string {

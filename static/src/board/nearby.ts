@@ -1,11 +1,11 @@
-import { computed, onScopeDispose, shallowReactive, shallowRef, watch } from "vue"
+import { computed, onScopeDispose, shallowReactive, shallowRef, toRaw, watch, watchEffect } from "vue"
 import type { Board } from "./board"
 import type { Block } from "./layout"
 import { distance, middleOf, overlaps, type Box } from "./placing"
 
 const MARGIN = 400
-const PINS_AT_ONCE = 8
-const [FEW, HEAD_START, BETWEEN] = [40, 400, 30]
+const AT_ONCE = 8
+const [FEW, HEAD_START, BETWEEN] = [40, 600, 30]
 
 /** The open blocks. Of a crowded board, those in view come first, and the others follow from the nearest outwards. */
 export function useArrived({ camera, open }: Board, isReady: () => boolean) {
@@ -35,11 +35,11 @@ const nearestFirst = (blocks: Block[], seen: Box) =>
  */
 export function useNearby({ camera, open, current }: Board, isReady: () => boolean) {
   const nearby = shallowReactive(new Set<string>())
-  let [frame, isFirst] = [0, true]
+  let [frame, isOpening, aheadFrom] = [0, true, 0]
 
   function gather() {
     cancelAnimationFrame(frame)
-    if (!isReady() || camera.detail.value === "far" || (camera.isMoving.value && !isFirst)) return
+    if (!isReady() || camera.detail.value === "far" || (camera.isMoving.value && !isOpening)) return
     const seen = camera.seen()
     const wanted = open.value.filter((block) => overlaps(block, seen, MARGIN) || block.key === current.value)
     const keys = new Set(wanted.map(({ key }) => key))
@@ -49,15 +49,36 @@ export function useNearby({ camera, open, current }: Board, isReady: () => boole
       seen,
     )
     const inView = missing.filter((block) => overlaps(block, seen))
-    if (inView.length) inView.slice(0, PINS_AT_ONCE).forEach(({ key }) => nearby.add(key))
-    else if (missing.length && !camera.isMoving.value) nearby.add(missing[0].key)
-    isFirst &&= inView.length > PINS_AT_ONCE
-    if (missing.length) frame = requestAnimationFrame(gather)
+    const next = isOpening ? opening(inView) : inView.slice(0, AT_ONCE)
+    if (!inView.length && performance.now() > aheadFrom) next.push(...missing.slice(0, 1))
+    next.forEach(({ key }) => nearby.add(key))
+    if (missing.length || isOpening) frame = requestAnimationFrame(gather)
   }
 
-  watch([isReady, camera.isMoving, camera.detail, open], gather, { flush: "post" })
+  /** The chats, and then all else while their messages are on the way. */
+  function opening(inView: Block[]) {
+    const chats = inView.filter(({ content }) => content.kind === "chat")
+    ;[isOpening, aheadFrom] = [chats.length > 0, performance.now() + HEAD_START]
+    return isOpening ? chats : inView
+  }
+
+  watch([isReady, camera.isMoving, camera.detail, open], gather)
   // What the person has just asked for does not wait, so that typing can begin at once.
   watch(current, (key) => nearby.add(key))
   onScopeDispose(() => cancelAnimationFrame(frame))
   return nearby
+}
+
+/** The keys of the blocks that the view touches. Only they are painted, as the browser works on all that is in each frame. */
+export function useInSight({ camera, open }: Board) {
+  const inSight = shallowReactive(new Set<string>())
+  const boxes = computed(() => open.value.map((block) => ({ ...block }))) // plain, and so quick to read
+  watchEffect(() => {
+    const seen = camera.seen()
+    for (const box of boxes.value) {
+      const isSeen = overlaps(box, seen)
+      if (isSeen !== toRaw(inSight).has(box.key)) inSight[isSeen ? "add" : "delete"](box.key)
+    }
+  })
+  return inSight
 }

@@ -11,6 +11,7 @@ import VoiceButton from "@/voice/VoiceButton.vue"
 const { commands, send } = defineProps<{
   commands: Record<string, string>
   isRunning: boolean
+  isDeaf?: boolean
   send(text: string, files: string[]): Promise<unknown>
 }>()
 const emit = defineEmits<{ stop: [] }>()
@@ -113,7 +114,7 @@ function onKey(event: KeyboardEvent) {
         @click="pickFile('').then((file) => attach([file]))"
       />
       <div class="row grow"><slot /></div>
-      <VoiceButton :send="sendSpoken" />
+      <VoiceButton v-if="!isDeaf" :send="sendSpoken" />
       <IconButton v-if="isRunning" :icon="Square" :label="t('chat.stop')" class="filled" @click="emit('stop')" />
       <IconButton :icon="ArrowUp" :label="t('chat.send')" class="primary" :disabled="!draft.trim()" @click="submit" />
     </div>

@@ -79,4 +79,8 @@ function retry({ id }: Message) {
 .blocks > :deep(*) {
   flex: none;
 }
+/* A reply that grows leaves the paint of the rest alone. */
+.blocks > :deep(:is(article, .calls)) {
+  contain: content;
+}
 </style>

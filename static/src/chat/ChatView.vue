@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, nextTick, reactive, ref } from "vue"
+import { computed, nextTick, reactive } from "vue"
 import { account } from "@/account/account"
 import { api, data, type Schemas } from "@/api/client"
 import { loading } from "@/api/loading"
@@ -8,30 +8,22 @@ import { inOwnLanguage } from "@/i18n/refusals"
 import PageLink from "@/ui/PageLink.vue"
 import ChatComposer from "./ChatComposer.vue"
 import ChatLog from "./ChatLog.vue"
+import ChatPickers from "./ChatPickers.vue"
 import ChatPlan from "./ChatPlan.vue"
 import { isOpen, type Conversation } from "./conversation"
 import { readOffer } from "./sessions"
-import { thinkingChoices } from "./words"
 
 /** One chat: its log and its message box. Without a chat, the first message makes one and asks for it to be opened. */
-const props = defineProps<{ chat?: Conversation; place(): Schemas["Place"] }>()
+const props = defineProps<{
+  chat?: Conversation
+  place(): Schemas["Place"]
+  /** Of several chats on a page, all but one leave the microphone and its key alone. */
+  isDeaf?: boolean
+}>()
 const emit = defineEmits<{ open: [id: number]; forked: [id: number] }>()
 const [offer] = loading(readOffer)
-const draft = ref("")
+const draft = defineModel<string>("draft", { default: "" })
 const wished = reactive<Schemas["ChatOptions"]>({})
-const options = computed(() => {
-  const { mode, model_id, thinking } = props.chat?.shown ?? wished
-  return {
-    mode: mode ?? "agent",
-    model_id: model_id ?? offer.value?.usual,
-    thinking: thinking ?? offer.value?.thinking,
-  }
-})
-const pickers = computed(() => ({
-  mode: { label: t("chat.mode"), choices: ["agent", "plan", "chat"].map((name) => [name, t(`mode.${name}`)]) },
-  model_id: { label: t("chat.model"), choices: offer.value!.models.map(({ id, name }) => [id, name]) },
-  thinking: { label: t("chat.level"), choices: thinkingChoices() },
-}))
 const used = computed(() => {
   const { context_share = 0, tokens = 0, cost = 0 } = props.chat?.shown ?? {}
   return (
@@ -40,9 +32,14 @@ const used = computed(() => {
   )
 })
 
-function pick(name: keyof typeof pickers.value, { target }: Event) {
-  const change = { [name]: pickers.value[name].choices[(target as HTMLSelectElement).selectedIndex][0] }
-  return props.chat ? props.chat.change(change) : Object.assign(wished, change)
+const pick = (change: Schemas["ChatOptions"]) =>
+  props.chat ? props.chat.change(change) : Object.assign(wished, change)
+
+/** The log is reversed, so `scrollTop` falls below zero on the way up. */
+function onScroll({ target }: Event) {
+  const { scrollTop, scrollHeight, clientHeight } = target as Element
+  if (props.chat!.hasOlder.value && scrollTop < 0 && scrollHeight + scrollTop < 1.5 * clientHeight)
+    props.chat!.loadOlder()
 }
 
 async function send(text: string, files: string[] = []) {
@@ -59,7 +56,7 @@ async function send(text: string, files: string[] = []) {
 <template>
   <div class="column view">
     <p v-if="chat?.failure.value" class="empty">{{ inOwnLanguage(chat.failure.value) }}</p>
-    <div v-else-if="chat?.messages.value.length" class="log grow" role="log" tabindex="0">
+    <div v-else-if="chat?.messages.value.length" class="log grow" role="log" tabindex="0" @scroll="onScroll">
       <ChatLog
         :chat="chat"
         @again="(message, text) => chat!.sayAgain(message.id, text, place())"
@@ -84,22 +81,14 @@ async function send(text: string, files: string[] = []) {
         v-model="draft"
         :commands="offer.commands"
         :is-running="isOpen(chat?.shown.status)"
+        :is-deaf="isDeaf"
         :send="send"
         @stop="chat?.stop()"
       >
         <slot name="beside" />
       </ChatComposer>
       <div class="row wraps dim small pickers">
-        <select
-          v-for="({ label, choices }, name) in pickers"
-          :key="name"
-          :aria-label="label"
-          @change="pick(name, $event)"
-        >
-          <option v-for="[value, text] in choices" :key="`${value}`" :selected="value === options[name]">
-            {{ text }}
-          </option>
-        </select>
+        <ChatPickers :offer="offer" :chosen="chat?.shown ?? wished" @pick="pick" />
         <span v-if="used" class="clipped used">{{ used }}</span>
       </div>
     </div>
@@ -131,18 +120,12 @@ h3 {
   color: var(--text);
 }
 .foot {
+  isolation: isolate;
   gap: 4px;
   padding: 8px max(8px, 50% - 384px) 4px;
 }
 .pickers {
   gap: 0 2px;
-}
-select {
-  max-width: 150px;
-  height: 24px;
-  border: 0;
-  background: var(--panel);
-  field-sizing: content;
 }
 .used {
   padding-left: 8px;

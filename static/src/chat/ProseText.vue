@@ -1,11 +1,18 @@
 <script setup lang="ts">
+import { onMounted, useTemplateRef, watch } from "vue"
 import { toHtml } from "./markdown"
+import { morph } from "./morph"
 
-defineProps<{ text: string }>()
+const { text } = defineProps<{ text: string }>()
+const root = useTemplateRef("root")
+const draw = () => morph(root.value!, Object.assign(document.createElement("div"), { innerHTML: toHtml(text) }))
+
+onMounted(draw)
+watch(() => text, draw)
 </script>
 
 <template>
-  <div class="prose" v-html="toHtml(text)" />
+  <div ref="root" class="prose" />
 </template>
 
 <style scoped>
@@ -13,7 +20,6 @@ defineProps<{ text: string }>()
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 8px;
-  overflow-x: auto;
   overflow-wrap: anywhere;
 }
 .prose :deep(:is(ul, ol)) {
@@ -32,7 +38,9 @@ defineProps<{ text: string }>()
   white-space: pre-wrap;
 }
 .prose :deep(table) {
+  display: block;
   border-collapse: collapse;
+  overflow-x: auto;
 }
 .prose :deep(:is(td, th)) {
   padding: 2px 8px;

@@ -106,7 +106,8 @@ addWords("concern", {
 
 <style scoped>
 form {
-  border-color: var(--accent);
+  border-color: var(--warn);
+  background: color-mix(in srgb, var(--warn) 6%, var(--panel));
 }
 .given {
   max-height: 240px;

@@ -17,7 +17,7 @@ export function useCandidates(editor: Editor, deck: () => Deck | undefined) {
   }
 
   watch(
-    [editor.news, editor.isOnline, () => candidates.value?.length && editor.number],
+    [editor.news, editor.isOnline, () => (candidates.value?.length ? editor.number : 0)],
     (_, __, onCleanup) => {
       const timer = setTimeout(load, candidates.value ? 150 : 0)
       onCleanup(() => clearTimeout(timer))

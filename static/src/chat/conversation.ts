@@ -2,6 +2,7 @@ import { computed, reactive, ref } from "vue"
 import { api, data, insist, newKey, Refusal, type Schemas } from "@/api/client"
 import { Follower } from "@/api/follower"
 import { connect } from "@/api/socket"
+import { inTurn } from "./turns"
 import "./words"
 
 export type Message = Schemas["MessageOut"]
@@ -38,35 +39,47 @@ export class Conversation {
   number = 0
   private byId = reactive(new Map<number, Message>())
   private early: Piece[] = []
-  private held?: Heard[]
+  private unheard: Heard[] = []
+  private isHeld = false
   private follower = new Follower<Hint>(this)
   private params
-  private socket
+  private socket?: ReturnType<typeof connect>
+  private isClosed = false
+  private loadingOlder?: Promise<void>
 
   constructor(
     readonly id: number,
     private firstCount = PAGE,
   ) {
     this.params = { path: { id } }
-    this.follower.reach(1).catch((error: Refusal) => (this.failure.value = error.message))
-    this.socket = connect<Heard>(
-      `/ws/chats/${id}`,
-      (hint) => (this.held ? this.held.push(hint) : this.hear(hint)),
-      () => {},
-    )
+    this.follower.reach(1).then(this.listen, (error: Refusal) => (this.failure.value = error.message))
+  }
+
+  /** Only once the messages are in, which then come sooner. Its first hint tells what was missed between. */
+  private listen = () => {
+    if (!this.isClosed) this.socket = connect(`/ws/chats/${this.id}`, this.receive, () => {})
   }
 
   close() {
-    this.socket.close()
+    this.isClosed = true
+    this.socket?.close()
   }
 
-  private hear = (hint: Heard) => ("number" in hint ? this.follower.hear(hint) : this.add(hint.pieces))
+  private receive = (hint: Heard) => {
+    this.unheard.push(hint)
+    if (!this.isHeld) inTurn(this.hear)
+  }
+
+  private hear = () => {
+    for (const hint of this.unheard.splice(0))
+      if ("number" in hint) this.follower.hear(hint)
+      else this.add(hint.pieces)
+  }
 
   /** While it is held, what arrives waits and nothing is drawn. */
   hold(isHeld: boolean) {
-    const waiting = this.held ?? []
-    this.held = isHeld ? waiting : undefined
-    if (!isHeld) waiting.forEach(this.hear)
+    this.isHeld = isHeld
+    if (!isHeld) this.hear()
   }
 
   take({ number, update, pieces }: Hint): boolean {
@@ -113,7 +126,9 @@ export class Conversation {
     this.take({ number: Math.max(update.number, 1), update })
   }
 
-  async loadOlder() {
+  loadOlder = () => (this.loadingOlder ??= this.readOlder().finally(() => (this.loadingOlder = undefined)))
+
+  private async readOlder() {
     const { messages } = await this.read({ before: this.messages.value[0].id })
     messages.forEach((message) => this.keep(message))
     this.hasOlder.value = messages.length === PAGE
