@@ -176,7 +176,8 @@ def test_a_reply_streams_while_the_board_pans_and_earlier_messages_come_on_scrol
     expect(chat).to_contain_text("Answer 4.")
     expect(chat).not_to_contain_text("Answer 0.")
     chat.get_by_role("log").hover()
-    board.wait_for_timeout(300)  # until the camera rests
+    board.mouse.wheel(10, 0)
+    saved(board)
     board.mouse.wheel(0, -3000)
     expect(chat).to_contain_text("Answer 0.")
 

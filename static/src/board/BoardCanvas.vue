@@ -112,8 +112,8 @@ watch([camera.isMoving, camera.detail], ([isMoving]) => lighten(camera.flow.view
 .canvas :deep([data-moving] .vue-flow__transformationpane) {
   will-change: transform;
 }
-/* Inside this clip, Chromium keeps a block's paint as the view moves. It would leave out that of `overflow` as needless. */
-.canvas :deep(.vue-flow__node) {
+/* Inside this clip, Chromium keeps a block's paint as the view moves. */
+.canvas :deep([data-moving] .vue-flow__node) {
   clip: rect(auto, auto, auto, auto);
 }
 /* Unpainted, it still keeps its place in the tab order and how far it is scrolled. */
@@ -124,14 +124,12 @@ watch([camera.isMoving, camera.detail], ([isMoving]) => lighten(camera.flow.view
 .canvas :deep([data-moving] .block > *) {
   perspective: 1px;
 }
-/* What can scroll is a layer of its own, painted far beyond its edges. So text scrolls only where it is pointed at. */
+/* What can scroll is a layer of its own, painted far beyond its edges. So nothing scrolls while the board moves. */
 .canvas :deep(:is([role="log"], .padded)) {
   scrollbar-gutter: stable;
 }
-@media not (any-pointer: coarse) {
-  .canvas :deep(:is([role="log"], .padded):not(:hover, :focus-within)) {
-    overflow-y: hidden;
-  }
+.canvas :deep([data-moving] :is([role="log"], .padded)) {
+  overflow-y: hidden;
 }
 .canvas :deep(.blocks > *) {
   contain-intrinsic-height: auto none;

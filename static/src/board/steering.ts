@@ -22,9 +22,9 @@ export function onWheel(event: WheelEvent, { camera }: Board) {
   const { x: dx, y: dy } = wheelTravel(event, camera.flow.dimensions.value.height)
   const zooms = event.ctrlKey || event.metaKey
   const isVertical = Math.abs(dy) > Math.abs(dx) && !event.shiftKey
+  event.stopPropagation() // Vue Flow would keep the text from scrolling
   if (!zooms && isVertical && !camera.isMoving.value && scrolls(event.target as Element)) return
   event.preventDefault()
-  event.stopPropagation()
   if (zooms) camera.zoomBy(2 ** (-clamp(dy, -20, 20) / 70), placeOf(event, camera))
   else if (event.shiftKey) camera.pan(dx || dy, 0)
   else camera.pan(dx, dy)
