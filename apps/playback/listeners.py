@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import msgpack
 from pydantic import TypeAdapter
@@ -17,12 +17,13 @@ from audio_host.commands import Audition, Command, Metronome, OnPlugin, Output
 
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 BAD_MESSAGE = 4400
-BUSY_SECONDS = 0.5  # between two revisions, under pressure
+SHARED_SECONDS, MOST_SECONDS = 0.1, 0.5  # between two revisions under pressure: for each other listener, and in all
 PULSE_SECONDS, MOST_UNANSWERED = 2, 2
 
 
 class Listener(Feed):
     model = Project
+    following: ClassVar[int] = 0
     host: str | None = None
     own: Host | None = None  # the host, if the user may use its card and plugins
     output = Output(type="output", host=None)
@@ -127,6 +128,7 @@ class Listener(Feed):
     async def _follow(self) -> None:
         """A task of its own, so that audio keeps flowing while the database is read."""
         known = 0
+        Listener.following += 1
         try:
             while True:
                 self.behind.clear()
@@ -136,11 +138,13 @@ class Listener(Feed):
                     revision["trusted"] = await in_thread(self.own.trusts)(states)
                 if revision:
                     await self._to_host({"type": "sheet", **revision})
-                await asyncio.sleep(BUSY_SECONDS * pressure())
+                await asyncio.sleep(min(SHARED_SECONDS * (Listener.following - 1), MOST_SECONDS) * pressure())
                 await self.behind.wait()
         except Exception:
             await self.close()  # the browser connects again, and starts from the whole song
             raise
+        finally:
+            Listener.following -= 1
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:

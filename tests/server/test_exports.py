@@ -143,7 +143,6 @@ def test_a_late_range_is_that_part_of_the_whole(export, project):
     whole, _ = export("wav", bits=32)
     part, _ = export("wav", bits=32, start=31 * 4 * QUARTER, end=32 * 4 * QUARTER)
     whole, part = (soundfile.read(each)[0] for each in (whole, part))
-    assert (
-        decibels(part[: 2 * RATE] - whole[62 * RATE : 64 * RATE]) < decibels(part[: 2 * RATE]) - 15
-    )  # the reverb wanders
+    assert decibels(part) > -70
+    assert np.allclose(part[: 2 * RATE - 500], whole[62 * RATE : 64 * RATE - 500], atol=1e-5)
     assert "only for audio" in " ".join(export("mid", stems=True)[1])

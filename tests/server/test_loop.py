@@ -9,11 +9,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from apps.agent import events, loop, tasks, timeline, turns
+from apps.agent import events, loop, streaming, tasks, timeline, turns
 from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
 from apps.agent.transcript import Transcript, tokens_in
 from apps.connectors import pipeline
-from apps.core import registry
+from apps.core import live, registry
 from apps.core.errors import MissingError
 from apps.core.tooling import Tool
 from tests.model_server import Say
@@ -294,3 +294,14 @@ def test_an_older_summary_that_changes_does_not_become_the_latest(chat):
     transcript = Transcript().refresh(chat)
     events.emit(chat, older)
     assert [each.text for each in transcript.refresh(chat).read()] == ["Newer"]
+
+
+@pytest.mark.parametrize(("level", "counts"), [(0, [40]), (1, range(2, 20))])
+def test_words_go_out_singly_when_calm_and_in_batches_under_pressure(chat, model, monkeypatch, level, counts):
+    sent = []
+    monkeypatch.setattr(streaming, "pressure", lambda: level)
+    monkeypatch.setattr(live, "send_now", lambda record, news: sent.extend(news.get("pieces", ())))
+    model.script += [Say(text := "".join(f"word{n:02} " for n in range(40)), pause=0.01)]
+    turn(chat)
+    until(lambda: "".join(piece["words"] for piece in sent) == text, 2)
+    assert len(sent) in counts and all(text[piece["at"] :].startswith(piece["words"]) for piece in sent)
