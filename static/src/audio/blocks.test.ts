@@ -57,7 +57,10 @@ test.each([0, 20, 120])("over a line of %i ms the gaps grow rare, and no frame i
   credits.push(FIRST_WINDOW)
   for (let frame = 0; frame < 30 * RATE; frame += 128) {
     line.push(credits.splice(0))
-    for (const frames of line.shift()!) (push(1, frames), (given += frames))
+    for (const frames of line.shift()!) {
+      push(1, frames)
+      given += frames
+    }
     const sounds = play(128)[0]
     heard += 128 * sounds
     lateGaps += Number(!sounds && frame > 10 * RATE)
