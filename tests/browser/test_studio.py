@@ -182,6 +182,7 @@ def test_an_export_outlasts_its_dialog_and_reports_in_chinese_but_for_names(stud
     studio.choose("简体中文")
     page.route("**/exports", lambda route: held.append(route))
     studio.click("导出")
+    page.get_by_label("同时导出各音轨").check()  # hidden for MIDI, and so not sent
     page.get_by_label("格式").select_option(label="MIDI：音符")
     studio.click("导出", page.get_by_role("dialog"))
     studio.press("Escape")
@@ -190,7 +191,7 @@ def test_an_export_outlasts_its_dialog_and_reports_in_chinese_but_for_names(stud
         held[0].continue_()
     assert download.value.suggested_filename == "Sketch.mid"
     studio.click("导出")
-    expect(page.get_by_role("dialog")).to_contain_text("已略去静音的音轨（effects）：1。已略去效果：2。")
+    expect(page.get_by_role("dialog")).to_contain_text("已略去静音的音轨（effects）：1。已略去效果：2。已写入")
 
 
 def test_a_button_whose_request_is_refused_says_why(server, open_page):

@@ -59,7 +59,8 @@ async function shelve() {
 }
 
 async function start(chosen: Chosen) {
-  const { ending, range, ...options } = chosen
+  const shown = Object.fromEntries(fields.value.map(({ name }) => [name, chosen[name as keyof Chosen]]))
+  const { ending, range = 0, ...options } = shown as Chosen
   const { start, end } = ranges[range]
   last.value = { ...chosen, range: 0 }
   follow(
