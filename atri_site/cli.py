@@ -1,5 +1,6 @@
 """The `atri` command. Each subcommand imports only what it needs, so that it starts quickly."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ class Commands(click.Group):
 @click.version_option(package_name="atri")
 def main() -> None:
     """A music workstation where you and an AI agent edit the same song. With no command, it serves."""
+    gc.set_threshold(20_000)  # the usual 700 costs a quarter of the start, and pauses a busy server
 
 
 @main.command()

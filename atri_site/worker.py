@@ -29,5 +29,4 @@ def work(with_clock: bool, queues: Sequence[str] = (), threads: int = THREADS) -
 def tune_interpreter() -> None:
     """A full collection over the libraries, or a long turn of a busy thread, would be heard as a gap."""
     gc.freeze()
-    gc.set_threshold(20_000)
     sys.setswitchinterval(0.001)

@@ -17,8 +17,8 @@ import av
 import numpy as np
 
 from apps.core.errors import RefusedError
-from apps.library.decoding import decode
 from apps.library.models import Song
+from audio_host.soundfiles import blocks_of
 
 Levelling = Literal["off", "track", "album"]
 HEADER, MOST_BYTES, HIGHEST_RATE, DSD_RATE = 44, 2**32 - 64, 192_000, 88_200
@@ -35,7 +35,7 @@ def gain_of(song: Song, levelling: Levelling) -> float:
 
 @lru_cache(1000)
 def _check(path: Path, changed: int) -> None:
-    with closing(decode(path, 8000)) as blocks:
+    with closing(blocks_of(path, 8000, skip_damage=True)) as blocks:
         next(blocks)
 
 
@@ -95,7 +95,8 @@ class Stream:
         """Exactly as long as the scan found it, whatever the decoder gives."""
         (path, start, gain), left = self.parts[index], self.edges[index + 1] - self.edges[index] - first
         full = 2 ** (8 * self.width - 1)
-        with suppress(av.FFmpegError, ValueError), closing(decode(path, self.rate, start + first)) as blocks:
+        blocks = blocks_of(path, self.rate, start + first, skip_damage=True)
+        with suppress(av.FFmpegError, ValueError), closing(blocks):
             while left and (block := next(blocks, None)) is not None:
                 samples = np.rint(block[:left] * (gain * full)).clip(-full, full - 1).astype("<i4")
                 left -= len(samples)

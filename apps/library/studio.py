@@ -18,7 +18,7 @@ from apps.music.edits.base import Edit
 from apps.music.edits.clips import AddClip
 from apps.music.edits.tracks import AddTrack
 from apps.music.time import Tick
-from apps.playback.reports import Measured
+from apps.playback.reports import OCTAVES, Measured
 from apps.projects import assets
 from apps.projects.models import Project
 
@@ -27,6 +27,7 @@ AS_THEY_ARE = ("MP3", "FLAC", "WAV", "AIFF", "Ogg", "Opus", "AAC", "ALAC")
 
 class MeasuredSong(Measured):
     song: int | None = Field(description="Null once the library has forgotten it")
+    octaves: tuple[str, ...] = OCTAVES
 
 
 class AddSound(Edit):

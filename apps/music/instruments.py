@@ -41,12 +41,13 @@ SOUNDS = {name: Sampler(program=program) for program, name in enumerate(PROGRAMS
 }
 USUAL = {
     "Grand Piano": "piano, acoustic piano, acoustic grand piano, keys", "Electric Piano": "rhodes, wurlitzer, ep",
-    "Finger Bass": "bass, electric bass, bass guitar", "Acoustic Bass": "upright bass, double bass, walking bass",
+    "Finger Bass": "bass, electric bass, bass guitar", "Acoustic Bass": "upright bass, double bass, walking bass, string bass",
     "Steel Guitar": "guitar, acoustic guitar", "Nylon Guitar": "classical guitar", "Clean Guitar": "electric guitar",
     "Drawbar Organ": "organ, hammond", "Church Organ": "pipe organ", "Strings": "string ensemble, string section",
     "Alto Sax": "sax", "Choir Aahs": "choir, vocals", "Warm Pad": "pad, synth pad", "Brass Section": "brass, horns",
     "Saw Lead": "lead, synth, synth lead", "Power Drums": "rock drums",
-    "Standard Drums": "drums, percussion, congas, bongos, shaker, tambourine",
+    "Standard Drums": "drums, percussion, congas, bongos, shaker, tambourine, bass drum, kick, snare, hi hat, hihat",
+    "Electronic Drums": "synth drums, electric drums", "Synth Bass": "808 bass, sub bass",
     "808 Drums": "drum machine, trap drums", "Vibraphone": "vibes", "French Horn": "horn",
 }  # fmt: skip
 SPELLINGS = {

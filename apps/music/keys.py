@@ -19,7 +19,7 @@ def key_name(sharps: int, minor: int) -> str:
 def parse_key(text: str) -> tuple[str, str]:
     """The tonic's name and the mode."""
     match = re.fullmatch(rf"({CLASS})\s*(\w*)", text.strip().replace("♭", "b").replace("♯", "#"))
-    mode = match and SHORT.get(match[2].lower(), match[2].lower())
+    mode = match and ("major" if match[2] == "M" else SHORT.get(match[2].lower(), match[2].lower()))
     if not match or mode not in MODES:
         raise MusicError(f'"{text}" is not a key. Write a tonic and one of {", ".join(MODES)}, as in "Eb major".')
     return match[1].capitalize(), mode

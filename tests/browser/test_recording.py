@@ -129,7 +129,6 @@ def test_a_take_of_the_loudspeakers_lands_in_place_once_the_delay_is_measured(se
         page.get_by_label("Count-in").select_option("None")
         studio.click("Measure the delay")
         expect(page.get_by_label("Extra input delay")).not_to_have_value("0")
-        page.screenshot(path="/tmp/p.png")
         studio.click("Save")
         studio.press("R")
         reach(page, "2.1")

@@ -9,6 +9,7 @@ from apps.music.edits import AnyEdit
 from apps.music.edits.merging import AddTracksOf
 from apps.music.errors import MusicError
 from apps.music.instruments import SOUNDS, find_sound
+from apps.music.keys import parse_key
 from apps.music.records import Automation, Clip, Sampler
 from apps.music.time import QUARTER, Tempo, TempoMap
 from apps.playback.sheets import strip_of
@@ -156,10 +157,16 @@ def test_program_changes_and_articulations_pick_each_notes_sound():
         ("finger bass", 0, 33), ("Electric Bass (finger)", 0, 33), ("drums", 128, 0), ("brush kit", 128, 40),
         ("piano", 0, 0), ("tenor saxophone", 0, 66), ("warm analog pad", 0, 89), ("upright bass", 0, 32),
         ("synth bass", 0, 38), ("string ensemble", 0, 48), ("solo violin", 0, 40), ("808", 128, 25),
+        ("bass drum", 128, 0), ("string bass", 0, 32), ("synth drums", 128, 24), ("808 bass", 0, 38), ("hi-hat", 128, 0),
     ],
 )  # fmt: skip
 def test_instruments_are_found_by_musicians_words(words, bank, program):
     assert find_sound(words, SOUNDS) == Sampler(bank=bank, program=program)
+
+
+@pytest.mark.parametrize(("text", "mode"), [("CM", "major"), ("Cm", "minor"), ("C MINOR", "minor"), ("c", "major")])
+def test_a_keys_mode_is_read_as_in_a_chord_symbol(text, mode):
+    assert parse_key(text) == ("C", mode)
 
 
 def test_an_unknown_instrument_gets_suggestions():

@@ -69,7 +69,7 @@ def sayable(markdown: str) -> str:
 def _voice(name: str) -> Any:
     """One of Piper's by name, such as en_GB-cori-high, or the path of its .onnx file."""
     with local_models.loading(name, "voice"):
-        from piper import PiperVoice
+        from piper_tts import PiperVoice
 
         if name.endswith(".onnx"):
             return PiperVoice.load(name)

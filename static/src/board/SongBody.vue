@@ -9,8 +9,6 @@ import LinePlot from "@/studio/listen/LinePlot.vue"
 import IconButton from "@/ui/IconButton.vue"
 import { useBoard } from "./board"
 
-const OCTAVES = ["31", "63", "125", "250", "500", "1k", "2k", "4k", "8k", "16k"]
-
 /** A song of the library. Once it is the project's reference, it shows what the mix is compared with. */
 const { song, name } = defineProps<{ song: number; name: string }>()
 const { editor, reference, loadReference } = useBoard()
@@ -49,7 +47,7 @@ loadReference()
     v-if="reference?.levels.name === name"
     :title="t('listen.spectrum')"
     :points="[...reference.spectrum.entries()]"
-    :marks="[...OCTAVES.entries()]"
+    :marks="[...reference.octaves.entries()]"
     :floor="-48"
   />
 </template>

@@ -22,7 +22,7 @@ export function openBoard(projectId: number) {
   const [layout, camera] = [new Layout(params), useCamera()]
   const chats = shallowRef(new Map<number, Schemas["Outline"]>())
   const candidates = useCandidates(editor, () => deckOf(projectId))
-  const reference = shallowRef<Schemas["Measured"] | null>()
+  const reference = shallowRef<Schemas["MeasuredSong"] | null>()
   /** The key of the block that had the focus last, and of one that is to take it as soon as it can. */
   const [current, summoned] = [ref(""), ref("")]
   const lastChat = computed<string | undefined>((last) => (current.value.startsWith("chat ") ? current.value : last))

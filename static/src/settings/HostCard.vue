@@ -50,6 +50,9 @@ async function save(form: Values) {
 }
 
 const tone = (form: Values) => data(api.POST("/api/hosts/{id}/tone", { params, body: form as Schemas["Settings"] }))
+async function measure(form: Values) {
+  form.late_ms = await data(api.POST("/api/hosts/{id}/delay", { params, body: form as Schemas["Settings"] }))
+}
 const scan = (form: Values) =>
   save(form)
     .then(() => data(api.POST("/api/hosts/{id}/scan", { params })))
@@ -70,6 +73,7 @@ const remove = () =>
   >
     <template #default="{ form }">
       <button type="button" class="filled" @click="tone(form)">{{ t("hosts.tone") }}</button>
+      <button v-if="form.input" type="button" class="filled" @click="measure(form)">{{ t("hosts.measure") }}</button>
       <button type="button" class="filled" @click="scan(form)">{{ t("hosts.scan") }}</button>
       <button v-if="!host.is_builtin" type="button" @click="remove">{{ t("action.remove") }}</button>
     </template>

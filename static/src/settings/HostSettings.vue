@@ -45,6 +45,7 @@ addWords("hosts", {
   allowed_names: ["Members who may use it, one on each line", "允许使用的成员，每行一个"],
   is_shared: ["Play for everyone's browsers", "为所有人的浏览器播放"],
   tone: ["Test tone", "测试音"],
+  measure: ["Measure the delay", "测量延迟"],
   scan: ["Scan for plugins", "扫描插件"],
   plugins: ["Plugins: {count}", "插件：{count}"],
   failures: ["Found, but not loadable: {count}", "已找到但无法加载：{count}"],
