@@ -5,6 +5,6 @@ import sys
 
 for name in (
     *("storage", "importing", "sampler", "mixing", "fidelity", "playing", "budgets", "chat", "reach", "memory"),
-    *("browser", "interfaces", "board", "library", "load", "faults"),
+    *("starting", "browser", "interfaces", "board", "library", "load", "faults"),
 ):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,10 +1,9 @@
-"""Starting the server, and the Studio in headless Chromium, which draws without a GPU."""
+"""The Studio in headless Chromium, which draws without a GPU."""
 
 import gzip
 import json
 import statistics
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,17 +34,6 @@ AudioWorkletNode.prototype.connect = function (target) {
   return connect.call(this, target)
 }
 """
-
-
-def start(server: Server) -> None:
-    times = []
-    for _ in range(3):
-        server.stop()
-        began = time.perf_counter()
-        server.start()
-        server.http.get("/").raise_for_status()
-        times.append(time.perf_counter() - began)
-    print(f"warm start to the page: {statistics.median(times):.2f} s")
 
 
 def hearing(browser: Browser, server: Server) -> None:
@@ -152,7 +140,6 @@ def drawing(browser: Browser, server: Server, folder: Path) -> None:
 def main() -> None:
     heading("Browser")
     with tempfile.TemporaryDirectory() as name, Server(Path(name) / "data").sign_up() as server, chromium() as browser:
-        start(server)
         hearing(browser, server)
         drawing(browser, server, Path(name))
 

@@ -8,11 +8,12 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import mido
 import numpy as np
+import psutil
 
 from audio_host.soundfont.file import FACTORY
 
@@ -111,3 +112,18 @@ def generated_midi(path: Path, notes: int, tracks: int = 16, quarters: int | Non
 def peak_megabytes() -> float:
     """getrusage would count the parent's."""
     return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def with_children(ids: list[int]) -> list[int]:
+    return [*ids, *(child.pid for id in ids for child in psutil.Process(id).children(recursive=True))]
+
+
+def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
+    """CPU seconds, and resident MB with shared pages divided among their users."""
+    found = {name: np.zeros(2) for name in parts}
+    for name, ids in parts.items():
+        for id in ids:
+            with suppress(psutil.Error):
+                process = psutil.Process(id)
+                found[name] += sum(process.cpu_times()[:4]), process.memory_full_info().pss / 1e6
+    return found

@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
-from benchmarks.common import heading
+from benchmarks.common import heading, use_of, with_children
 from tests.cluster import Cluster
 from tests.model_server import KEY, ModelServer, Say
 from tests.servers import Server
@@ -145,21 +144,6 @@ def answer(body: Any) -> Say:
     """Of differing lengths, so that the agents do not all begin their turns together."""
     seconds = random.uniform(1, 2 * REPLY_SECONDS - 1)
     return Say("a word " * round(TOKENS_PER_SECOND * seconds), pause=1 / TOKENS_PER_SECOND)
-
-
-def with_children(ids: list[int]) -> list[int]:
-    return [*ids, *(child.pid for id in ids for child in psutil.Process(id).children(recursive=True))]
-
-
-def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
-    """CPU seconds, and resident MB with shared pages divided among their users."""
-    found = {name: np.zeros(2) for name in parts}
-    for name, ids in parts.items():
-        for id in ids:
-            with suppress(psutil.Error):
-                process = psutil.Process(id)
-                found[name] += sum(process.cpu_times()[:4]), process.memory_full_info().pss / 1e6
-    return found
 
 
 async def drive(servers: list[Server], parts: Any, seconds: int, share: float) -> None:

@@ -10,7 +10,8 @@ import pytest
 from apps.connectors.voice import sound
 
 needs_voice = pytest.mark.skipif(
-    not (shutil.which("espeak-ng") and importlib.util.find_spec("piper")), reason="Needs espeak-ng and the voice extra"
+    not (shutil.which("espeak-ng") and importlib.util.find_spec("piper_tts")),
+    reason="Needs espeak-ng and the voice extra",
 )
 
 

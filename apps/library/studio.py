@@ -27,7 +27,7 @@ AS_THEY_ARE = ("MP3", "FLAC", "WAV", "AIFF", "Ogg", "Opus", "AAC", "ALAC")
 
 class MeasuredSong(Measured):
     song: int | None = Field(description="Null once the library has forgotten it")
-    octaves: tuple[str, ...] = OCTAVES
+    octaves: tuple[str, ...]
 
 
 class AddSound(Edit):
@@ -74,9 +74,9 @@ def set_reference(song: Song, project: Project, user: User) -> MeasuredSong:
     if measured.levels.lufs is None:
         raise RefusedError(f"{song.title} is too short or too quiet to measure.")
     Reference.objects.update_or_create(project=project, defaults={"measured": measured.model_dump(), "song": song})
-    return MeasuredSong(**dict(measured), song=song.id)
+    return MeasuredSong(**dict(measured), song=song.id, octaves=OCTAVES)
 
 
 def reference_of(project: Project) -> MeasuredSong | None:
     found = Reference.objects.filter(project=project).first()
-    return MeasuredSong.model_validate(found.measured | {"song": found.song_id}) if found else None
+    return MeasuredSong(**found.measured, song=found.song_id, octaves=OCTAVES) if found else None
