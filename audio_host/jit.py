@@ -23,6 +23,10 @@ numba.config.CACHE_DIR = str(
 OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract", "nsz", "arcp"}}
 
 
+def is_cached() -> bool:
+    return any(Path(numba.config.CACHE_DIR).rglob("*.nbi"))
+
+
 def entry(function: Callable[..., Any]) -> Any:
     """A kernel that Python calls."""
     return numba.njit(cache=True, nogil=True, **OPTIONS)(function)
