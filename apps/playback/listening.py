@@ -1,6 +1,7 @@
 """Renders a song, and makes a report of the measurements and of the notes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -39,7 +40,7 @@ def listen(
     if span[0] >= span[1]:
         raise RefusedError("There is nothing to hear there yet.")
     check_length(float(np.ptp(song.tempo.seconds_at(span))))
-    tracks = sorted((track for track in song.tracks if track.id != MASTER), key=lambda track: track.id < 0)
+    tracks = _told_apart(sorted((track for track in song.tracks if track.id != MASTER), key=lambda track: track.id < 0))
     renderer = renderer_for(song, user)
     sheet, remarks = renderer.playable(sheet_of(song))
     lead, is_whole = lead_in(song, start), span == (0, song.end)
@@ -53,6 +54,11 @@ def listen(
         _compare(report, Report.model_validate(last.report))
     Listening.objects.update_or_create(**own, defaults={"report": report.model_dump(mode="json")})
     return report
+
+
+def _told_apart(tracks: list[Track]) -> list[Track]:
+    counts = Counter(track.name for track in tracks)
+    return [t.model_copy(update={"name": f"{t.name} #{t.id}"}) if counts[t.name] > 1 else t for t in tracks]
 
 
 def check_length(seconds: float) -> None:
@@ -169,9 +175,9 @@ def _report(song: Song, heard: Heard, tracks: list[Track], span: Range) -> Repor
 
 def _buried(tracks: list[Levels]) -> Iterator[Finding]:
     heard = [(track.lufs, track.name) for track in tracks if track.id > 0 and track.lufs is not None]
-    for lufs, name in heard:
-        loudest, other = max(heard)
-        if LEAD.search(name) and loudest - lufs > BURIED:
+    if leads := [each for each in heard if LEAD.search(each[1])]:  # the quieter ones may be doubles and echoes
+        (lufs, name), (loudest, other) = max(leads), max(heard)
+        if loudest - lufs > BURIED:
             yield Finding(kind="buried", track=name, other=other, detail=f"{loudest - lufs:.0f}")
 
 

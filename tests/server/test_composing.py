@@ -168,6 +168,15 @@ def test_an_open_candidate_shields_the_song(use, project):
     assert state(latest()) == before
 
 
+def test_finishing_names_the_candidates_that_change_nothing(use, project):
+    use("candidate", action="start", name="Written")
+    use("midi_write", track_id=1, score="1: A4/1")
+    assert "can now compare" in use("candidate", action="finish")
+    use("candidate", action="start", name="Failed")
+    assert '"1 kick: x...' in use("midi_write", track_id=1, score="1: kick/8 r snare", fails=True)
+    assert use("candidate", action="finish").endswith('discard them: "Failed".')
+
+
 def test_a_steering_message_leaves_the_candidate_open(project, user):
     turns.say(chat := Chat.objects.create(owner=user), "Three choruses", "a", {})
     Chat.objects.update(state=Chat.objects.get().state | {"candidate": 7})
@@ -266,6 +275,8 @@ def test_listening_finds_a_buried_lead_and_a_kit_says_where_its_congas_are(use, 
     use("midi_write", track_id=2, score="1-2 conga1: xxxx")
     use("track", action="update", track_id=1, name="Melody", gain=-12)
     assert "Melody seems to carry the tune" in use("listen")
+    use("track", action="update", track_id=2, name="Melody")
+    assert '"Melody #1"' in (report := use("listen")) and "carry the tune" not in report
 
 
 def test_a_sound_that_is_only_the_nearest_is_said_to_be(use, project):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from apps.music.chords import parse_chord, voice
 from apps.music.errors import MusicError
-from apps.music.pitch import PITCH, parse_pitch
+from apps.music.pitch import DRUMS, PITCH, parse_pitch
 from apps.music.time import MAX_TICK, QUARTER, WHOLE, Bar
 
 NUMBER = r"(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})"
@@ -158,6 +158,8 @@ def length_of(length: str) -> Ticks:
 def _advice(token: str) -> str:
     if re.fullmatch(r"[xXo.]+", token):
         return f'"{token}" looks like drum steps. Name the drum before the colon, as in "1 kick: x... x... x... x...".'
+    if (drum := token.partition("/")[0]) in DRUMS:
+        return f'A drum has a line of its own, as in "1 {drum}: x... x... x... x...".'
     if token[0] in "[{" and not re.search(r"[\]}]", token):
         return f'"{token}" is not closed. End it with {"]" if token[0] == "[" else "}"} in the same bar.'
     if re.fullmatch(r"[A-G][#b]?(/.*)?", token):

@@ -10,6 +10,7 @@ from apps.projects import candidates
 from apps.projects.tools.session import current
 
 MOST = 24
+COMPARE = "The user can now compare the candidates in the Studio."
 
 
 @tool("song")
@@ -31,7 +32,9 @@ def candidate(call: Call, action: Literal["start", "finish", "list", "discard"],
         )
     if action == "finish":
         call.state["candidate"] = None
-        return "Tools act on the song again. The user can now compare the candidates in the Studio."
+        empty = few((f'"{each.name}"' for each in project.candidates.all() if not Patch.unpack(each.patch)), MOST)
+        advice = f"These change nothing yet, so write or discard them: {empty}." if empty else COMPARE
+        return f"Tools act on the song again. {advice}"
     if not name or (action == "discard" and not named.exists()):
         raise RefusedError(f'{action} needs the name of a candidate, such as "Brighter chorus".')
     candidates.announce(project)
