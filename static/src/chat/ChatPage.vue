@@ -8,6 +8,7 @@ import IconButton from "@/ui/IconButton.vue"
 import { openMenu } from "@/ui/menu"
 import PageFrame from "@/ui/PageFrame.vue"
 import PageLink from "@/ui/PageLink.vue"
+import SearchBox from "@/ui/SearchBox.vue"
 import ChatView from "./ChatView.vue"
 import { isOpen } from "./conversation"
 import { sessionMenu, useConversation, useSessions } from "./sessions"
@@ -28,13 +29,7 @@ const more = (event: MouseEvent, each: Schemas["ChatOut"]) =>
   <PageFrame>
     <nav class="column" :class="{ shown: showsList }" :aria-label="t('chat.all')">
       <div class="bar">
-        <input
-          v-model="search"
-          type="search"
-          class="grow"
-          :aria-label="t('action.search')"
-          :placeholder="t('action.search')"
-        />
+        <SearchBox v-model="search" class="grow" />
         <IconButton :icon="SquarePen" :label="t('chat.new')" @click="(open(), (showsList = false))" />
       </div>
       <ul class="plain grow">

@@ -99,7 +99,7 @@ export default {
     stop: "Stop the reply",
     working: "Working…",
     thinking: "Thinking",
-    invitation: "The agent edits this song with you. One undo takes back its whole turn.",
+    invitation: "The agent edits your songs with you. One undo takes back its whole turn.",
     example1: "Write an 8-bar C minor synthwave bassline on track 1",
     example2: "Add a warm pad that follows the chords",
     example3: "Start a new song: a slow jazz waltz",

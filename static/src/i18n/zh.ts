@@ -100,7 +100,7 @@ export default {
     stop: "停止回复",
     working: "正在处理…",
     thinking: "思考过程",
-    invitation: "智能体与你一起编辑这首歌。撤销一次即可收回它的整轮改动。",
+    invitation: "智能体与你一起编辑歌曲。撤销一次即可收回它的整轮改动。",
     example1: "在音轨 1 写一段 8 小节的 C 小调合成器浪潮贝斯",
     example2: "加一轨跟随和弦的温暖铺底",
     example3: "新建一首歌：慢速爵士华尔兹",

@@ -24,7 +24,7 @@ addWords("memory", {
   profile: ["Profile", "个人资料"],
   insights: ["Insights", "心得"],
   text: ["Text", "内容"],
-  textHint: ["Markdown. Deleting a fact's line forgets it.", "Markdown。删除某条事实所在的行即忘记它。"],
+  textHint: ["Markdown. What you delete here is forgotten.", "Markdown。在这里删除的内容会被忘记。"],
   addDocument: ["Add a document", "添加文档"],
   noDocuments: [
     "Add lyrics, manuals or notes, as text, Markdown or PDF.",

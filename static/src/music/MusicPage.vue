@@ -8,6 +8,7 @@ import { go, parts } from "@/route"
 import IconButton from "@/ui/IconButton.vue"
 import PageFrame from "@/ui/PageFrame.vue"
 import PageLink from "@/ui/PageLink.vue"
+import SearchBox from "@/ui/SearchBox.vue"
 import { newPlaylist } from "./menus"
 import MusicView from "./MusicView.vue"
 import { revision } from "./songs"
@@ -28,13 +29,7 @@ watch(search, (words) => words && !isSearched.value && go("/music/songs"))
   <PageFrame>
     <div class="music grow">
       <aside class="column">
-        <input
-          v-model="search"
-          type="search"
-          maxlength="200"
-          :aria-label="t('music.search')"
-          :placeholder="t('music.search')"
-        />
+        <SearchBox v-model="search" words="music.search" />
         <nav :aria-label="t('music.lists')">
           <PageLink v-for="name in LISTS" :key="name" :to="`/music/${name}`" class="tab" :current="name === kind">
             {{ t(`music.${name}`) }}

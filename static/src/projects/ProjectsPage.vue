@@ -11,6 +11,7 @@ import PageFrame from "@/ui/PageFrame.vue"
 import { ask, pickFile } from "@/ui/prompt"
 import ModalDialog from "@/ui/ModalDialog.vue"
 import ReportLines from "@/ui/ReportLines.vue"
+import SearchBox from "@/ui/SearchBox.vue"
 import ShareDialog from "./ShareDialog.vue"
 import "./words"
 
@@ -94,13 +95,7 @@ onUnmounted(() => clearInterval(timer))
         </button>
         <button class="primary" @click="create"><Plus :size="15" />{{ t("projects.new") }}</button>
       </div>
-      <input
-        v-if="projects && projects.length > 6"
-        v-model="search"
-        type="search"
-        :aria-label="t('action.search')"
-        :placeholder="t('action.search')"
-      />
+      <SearchBox v-if="projects && projects.length > 6" v-model="search" />
       <p v-if="projects?.length === 0" class="empty">{{ t("projects.none") }}</p>
       <ul class="plain">
         <li v-for="project in found" :key="project.id" class="row" @contextmenu="more($event, project)">

@@ -9,6 +9,7 @@ import SeekBar from "@/music/SeekBar.vue"
 import SongList from "@/music/SongList.vue"
 import { artistsOf, describe, known } from "@/music/songs"
 import VolumeBar from "@/music/VolumeBar.vue"
+import SearchBox from "@/ui/SearchBox.vue"
 
 const { state } = defineProps<{ state: State; control: Control }>()
 const search = ref("")
@@ -35,13 +36,7 @@ watch(
     <SeekBar v-if="song" :position="state.position" :seconds="song.seconds" @seek="control('seek', $event)" />
     <PlayerButtons :state="state" :control="control" />
     <VolumeBar :volume="state.volume" :control="control" />
-    <input
-      v-model="search"
-      type="search"
-      maxlength="200"
-      :aria-label="t('music.search')"
-      :placeholder="t('music.search')"
-    />
+    <SearchBox v-model="search" words="music.search" />
     <SongList :choice="choice" :control="control" :current="state.song" class="grow songs" />
   </div>
 </template>

@@ -5,6 +5,7 @@ import { loading } from "@/api/loading"
 import { addWords, t } from "@/i18n"
 import type { Field } from "@/ui/fields"
 import ModalDialog from "@/ui/ModalDialog.vue"
+import SearchBox from "@/ui/SearchBox.vue"
 import RecordList from "./RecordList.vue"
 
 type Provider = Schemas["ProviderOut"]
@@ -104,7 +105,7 @@ addWords("providers", {
   </RecordList>
   <p v-if="given" class="words">{{ t("providers.given", given) }}</p>
   <ModalDialog v-if="listed" :title="t('providers.fetch')" @close="listed = undefined">
-    <input v-model="search" type="search" :aria-label="t('action.search')" :placeholder="t('action.search')" />
+    <SearchBox v-model="search" />
     <ul class="plain stack">
       <li v-for="model in found" :key="model.name" class="row">
         <span class="grow clipped">{{ model.name }}</span>

@@ -9,6 +9,7 @@ import { addWords, t } from "@/i18n"
 import { inOwnLanguage } from "@/i18n/refusals"
 import PageFrame from "@/ui/PageFrame.vue"
 import { pickFiles } from "@/ui/prompt"
+import SearchBox from "@/ui/SearchBox.vue"
 import { toast } from "@/ui/toasts"
 import { aboutSkill } from "./about"
 import SkillDialog from "./SkillDialog.vue"
@@ -114,13 +115,7 @@ addWords("skills", {
         <button v-for="each in KINDS" :key="each" :aria-pressed="kind === each" @click="kind = each">
           {{ t(`skills.${each}`) }}
         </button>
-        <input
-          v-model="search"
-          type="search"
-          class="grow"
-          :aria-label="t('action.search')"
-          :placeholder="t('action.search')"
-        />
+        <SearchBox v-model="search" class="grow" />
       </div>
       <p class="dim">{{ t(`skills.${kind}About`) }}</p>
       <p v-if="problems.length" role="alert" class="box bad words">{{ inOwnLanguage(problems.join("\n")) }}</p>

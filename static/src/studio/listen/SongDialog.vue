@@ -6,6 +6,7 @@ import { addWords, t } from "@/i18n"
 import { artistsOf, clock, songPage } from "@/music/songs"
 import { go } from "@/route"
 import ModalDialog from "@/ui/ModalDialog.vue"
+import SearchBox from "@/ui/SearchBox.vue"
 
 /** Finds a song of the library. The slot holds the buttons for each. */
 const search = ref("")
@@ -20,13 +21,7 @@ addWords("reference", {
 
 <template>
   <ModalDialog :title="t('reference.title')" :width="620">
-    <input
-      v-model="search"
-      type="search"
-      maxlength="200"
-      :aria-label="t('music.search')"
-      :placeholder="t('music.search')"
-    />
+    <SearchBox v-model="search" words="music.search" />
     <ul class="plain">
       <li v-for="song in found?.items" :key="song.id" class="row">
         <span class="column grow">

@@ -8,6 +8,7 @@ import chinese from "@/i18n/zhSounds"
 import type { Instrument, Track } from "@/song/types"
 import IconButton from "@/ui/IconButton.vue"
 import { pickFile } from "@/ui/prompt"
+import SearchBox from "@/ui/SearchBox.vue"
 import { useStudio } from "../studio"
 import { bringIn } from "../timeline/dropping"
 
@@ -89,14 +90,7 @@ async function choose(sound?: Sound) {
     @keydown.up.prevent="choose(found[chosen - 1])"
   >
     <div class="row">
-      <input
-        v-model="search"
-        type="search"
-        class="grow"
-        :aria-label="t('rack.search')"
-        :placeholder="t('rack.search')"
-        @keydown.enter="choose(found[0])"
-      />
+      <SearchBox v-model="search" class="grow" @keydown.enter="choose(found[0])" words="rack.search" />
       <IconButton
         :icon="FolderOpen"
         :label="t('rack.addBank')"
