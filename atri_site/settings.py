@@ -122,9 +122,7 @@ WORKSPACE_ROOT = DATA_DIR / "workspaces"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 
 if REDIS_URL:
-    CHANNEL_LAYERS = {
-        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
-    }
+    CHANNEL_LAYERS = {"default": {"BACKEND": "atri_site.redis_layer.Layer", "CONFIG": {"hosts": [REDIS_URL]}}}
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1

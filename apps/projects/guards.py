@@ -1,15 +1,16 @@
 """What the write path checks once it knows what an edit would do."""
 
 import numpy as np
+from django.db.models import QuerySet
 
 from apps.core.errors import ForbiddenError, RefusedError, StaleError
 from apps.music import rows as packed
-from apps.music.patch import Patch, RecordChange
+from apps.music.patch import Patch, RecordChange, RowsChange
 from apps.music.pitch import pitch_name
 from apps.music.records import Automation, Clip, Head, Id, Track
 from apps.music.song import Song
 from apps.music.time import MAX_TICK, Tick, Value
-from apps.projects.models import Change
+from apps.projects.models import Change, Step
 from apps.projects.sketches import in_song_time
 
 
@@ -74,37 +75,47 @@ def _record_is_inside(change: RecordChange, scope: Scope, is_timed: bool) -> boo
     )
 
 
-def check_base(after: Song, patch: Patch, later: list[Change], track_bases: dict[int, int], by_agent: bool) -> None:
+def check_base(after: Song, patch: Patch, later: QuerySet[Change], track_bases: dict[int, int], by_agent: bool) -> None:
     """Refuse to overwrite notes or events that others wrote after the author last saw the song. An agent may not
     fill bars that others have moved, or deleted notes from, either."""
-    for change in later:
-        theirs = Patch.unpack(change.patch)
-        for ours in (rows for rows in patch.rows if change.number > track_bases.get(rows.track_id, 0)):
-            removed, added = in_song_time(ours, patch, after)
+    changes = later.values_list("number", "kind", "shifted_from", "patch", "step_id", "step__undone", named=True)
+    patches = [(change, Patch.unpack(change.patch)) for change in changes]
+    for ours in patch.rows:
+        removed, added = in_song_time(ours, patch, after)
+        ids, last = set(removed["id"].tolist()), int(removed["start"].max(initial=-1))
+        bars = np.unique(after.meter.numbers_at(added["start"].clip(0)))
+        for change, theirs in patches:
+            if change.number <= track_bases.get(ours.track_id, 0):
+                continue
+            if by_agent and change.shifted_from is not None and last >= change.shifted_from:
+                step, bar = Step.objects.get(id=change.step_id), after.meter.position(change.shifted_from)
+                raise UnseenError(f"Nothing was changed: {step} has moved the bars from {bar} on.", ours.track_id)
             same = [rows for rows in theirs.rows if (rows.kind, rows.track_id) == (ours.kind, ours.track_id)]
-            written = packed.join(ours.kind, (rows.added for rows in same))
-            unseen, verb = removed[np.isin(removed["id"], written["id"])], "changed"
-            if by_agent and change.shifted_from is not None and (removed["start"] >= change.shifted_from).any():
-                bar = after.meter.position(change.shifted_from)
-                raise UnseenError(
-                    f"Nothing was changed: {change.step} has moved the bars from {bar} on.", ours.track_id
+            written = {id for rows in same for id in rows.added["id"].tolist()}
+            if clashing := ids & written:
+                raise _overwriting(
+                    after, ours, removed[np.isin(removed["id"], list(clashing))], change.step_id, "changed"
                 )
-            if by_agent and not len(unseen) and not change.step.undone and change.kind == Change.Kind.EDIT:
+            deleted = {id for rows in same for id in rows.removed["id"].tolist()} - written
+            if deleted and by_agent and not change.step__undone and change.kind == Change.Kind.EDIT:
                 gone = packed.join(ours.kind, (in_song_time(rows, theirs, after)[0] for rows in same))
-                bars = [after.meter.numbers_at(rows["start"].clip(0)) for rows in (gone, added)]
-                unseen, verb = gone[np.isin(bars[0], bars[1]) & ~np.isin(gone["id"], written["id"])], "deleted"
-            if len(unseen):
-                listed = ", ".join(
-                    f"{pitch_name(row['pitch']) if ours.kind == 'notes' else packed.lane_name(row['lane'])} "
-                    f"at {after.meter.position(max(0, int(row['start'])))}"
-                    for row in unseen[:12]
-                )
-                track = after.find(Track, ours.track_id) or f"track {ours.track_id}"
-                raise UnseenError(
-                    f"Nothing was changed: this would overwrite {len(unseen)} {ours.kind} on {track} "
-                    f"that {change.step} has {verb} since: {listed}.",
-                    ours.track_id,
-                )
+                gone = gone[np.isin(gone["id"], list(deleted))]
+                if len(unseen := gone[np.isin(after.meter.numbers_at(gone["start"].clip(0)), bars)]):
+                    raise _overwriting(after, ours, unseen, change.step_id, "deleted")
+
+
+def _overwriting(song: Song, ours: RowsChange, unseen: packed.Rows, step_id: int, verb: str) -> UnseenError:
+    listed = ", ".join(
+        f"{pitch_name(row['pitch']) if ours.kind == 'notes' else packed.lane_name(row['lane'])} "
+        f"at {song.meter.position(max(0, int(row['start'])))}"
+        for row in unseen[:12]
+    )
+    track = song.find(Track, ours.track_id) or f"track {ours.track_id}"
+    return UnseenError(
+        f"Nothing was changed: this would overwrite {len(unseen)} {ours.kind} on {track} "
+        f"that {Step.objects.get(id=step_id)} has {verb} since: {listed}.",
+        ours.track_id,
+    )
 
 
 def check_frozen(before: Song, after: Song, patch: Patch) -> None:

@@ -119,9 +119,15 @@ def check(project: Project, author: Author, before: Song, after: Song, patch: Pa
         guards.check_scope(before, after, patch, author.scope)
     if author.base is not None and author.base < project.revision and patch.rows:
         own = (author.user.id, author.agent[:200], author.provenance.get("chat"))
-        later = project.changes.filter(number__gt=author.base).select_related("step").defer("patch").order_by("-number")
-        others = [change for change in later if (change.author_id, change.agent, change.provenance.get("chat")) != own]
-        guards.check_base(after, patch, others, author.track_bases, bool(author.agent))
+        later = project.changes.filter(number__gt=author.base).order_by("-number")
+        facts = later.values_list("id", "author_id", "agent", "provenance__chat", "step__track_ids", "shifted_from")
+        ids = [
+            id
+            for id, *writer, tracks, shift in facts
+            if tuple(writer) != own and (shift is not None or patch.track_ids.intersection(tracks))
+        ]
+        if ids:
+            guards.check_base(after, patch, later.filter(id__in=ids), author.track_bases, bool(author.agent))
 
 
 def step_for(project: Project, author: Author, label: str) -> Step:
