@@ -24,7 +24,9 @@ BANKS = {"FluidR3_GM": Path("/usr/share/sounds/sf2/FluidR3_GM.sf2"), "factory": 
 
 
 def heading(title: str) -> None:
-    print(f"\n{title} (Python {platform.python_version()}, {platform.machine()})")
+    """With the machine's pace just then, which on a shared one can halve."""
+    pace = 1000 * wall(lambda: sum(number * number for number in range(10**6)), 9)
+    print(f"\n{title} (Python {platform.python_version()}, {platform.machine()}, pace {pace:.0f} ms)")
 
 
 @contextmanager

@@ -1,24 +1,27 @@
 """The real commands that put ATRI on a network and look after it."""
 
+import asyncio
 import json
 import re
 import socket
 import ssl
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
 from pathlib import Path
 
 import httpx2
 import msgpack
 import pytest
+import redis
 from cryptography import x509
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from atri_site import certificates
+from atri_site import certificates, redis_layer
 from tests.band import command, join
-from tests.cluster import COMPOSE, free_port
+from tests.cluster import COMPOSE, Redis, free_port, needs_services
 from tests.model_server import KEY
 from tests.servers import Server, environment, send_json
 
@@ -181,3 +184,22 @@ def test_every_service_has_a_health_check_and_no_secret_has_a_default():
     assert all(service["healthcheck"]["test"] for service in COMPOSE.values())
     used = re.findall(r"\$\{\w*(?:KEY|TOKEN|PASSWORD)(..)", json.dumps(COMPOSE))
     assert set(used) == {":?"}
+
+
+@needs_services
+def test_a_burst_of_messages_keeps_its_order_and_takes_few_trips_to_redis(tmp_path):
+    async def burst(url):
+        layer = redis_layer.Layer(hosts=[url])
+        channel = await layer.new_channel()
+        await asyncio.gather(*(layer.send(channel, {"number": number}) for number in range(500)))
+        heard = [(await asyncio.wait_for(layer.receive(channel), 10))["number"] for _ in range(500)]
+        await layer.flush()
+        return heard
+
+    server = Redis(tmp_path)
+    try:
+        with ThreadPoolExecutor(1) as pool:  # Playwright may hold this thread's loop
+            assert pool.submit(asyncio.run, burst(server.url)).result() == list(range(500))
+        assert redis.from_url(server.url).info()["total_reads_processed"] < 50
+    finally:
+        server.kill()

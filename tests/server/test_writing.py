@@ -273,3 +273,15 @@ def test_undo_never_doubles_an_automation_lane(user):
     do(project, user, automate)
     with pytest.raises(StaleError, match="later work"):
         history.undo(project, Author(user), removal.step_id)
+
+
+def test_unseen_changes_cost_a_write_no_more_queries(project, user):
+    def queries_after(changes):
+        base = do(project, user, score("9: C4")).revision
+        for number in range(changes):
+            do(project, user, score(f"{10 + number}: D4"))
+        with CaptureQueriesContext(connection) as queries:
+            do(project, Author(user, "agent", base=base), score("9: E4"))
+        return len(queries)
+
+    assert queries_after(1) >= queries_after(12)
