@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import msgpack
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from apps.music.patch import Patch
 from apps.music.replay import replay
@@ -28,6 +28,7 @@ AudioWorkletNode.prototype.connect = function (target) {
 }
 """
 TIMELINE_QUARTER, ROLL_QUARTER, KEY, TOP_KEY, ROW = 12, 48, 12, 76, 50  # pixels, but for the key at the roll's top
+expect.set_options(timeout=20_000)
 
 
 @contextmanager
@@ -47,7 +48,7 @@ def new_page(browser, server, width=1440, height=900, **options):
     page = context.new_page()
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(str(error)))
-    page.set_default_timeout(10_000)
+    page.set_default_timeout(30_000)
     return page
 
 

@@ -64,7 +64,7 @@ def test_memory_is_read_confirmed_edited_and_forgotten_on_its_page(atri, open_pa
     drawn = [{"text": "Likes dub", "quote": "some dub", "confidence": 0.7}]
     model.script += [Say("Sure."), Say(json.dumps(drawn))]
     atri.post(f"/api/chats/{atri.post('/api/chats')}/messages", text="Maybe some dub", key="k")
-    until(lambda: atri.get("/api/memory")["queue"]["waiting"])
+    until(lambda: model.requests and atri.get("/api/memory")["queue"]["waiting"])
     page = open_page(atri)
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto("/memory/activity")

@@ -35,8 +35,7 @@ def test_invite_share_watch_pair_and_take_it_all_away(open_page, tmp_path):
         owner.goto("/settings/logins")
         owner.get_by_role("listitem").filter(has_text="Paired").get_by_role("button", name="Revoke").click()
         expect(owner.get_by_role("listitem").filter(has_text="Paired")).to_have_count(0)
-        guest.errors[:] = [
-            error for error in guest.errors if "is not yours" not in error
-        ]  # asked for as it lost the project
         phone.goto("/projects")
         phone.get_by_role("button", name="Sign in").wait_for()
+        for page, refusal in ((guest, "is not yours"), (phone, "Unauthorized")):  # asked for as it lost its access
+            page.errors[:] = [error for error in page.errors if refusal not in error]

@@ -26,7 +26,7 @@ const [found] = loading(
 // A busy queue tells of every batch.
 let timer: ReturnType<typeof setTimeout> | undefined
 onNews("memory", () => {
-  timer ??= setTimeout(() => load().finally(() => (timer = undefined)), 200)
+  timer ??= setTimeout(() => ((timer = undefined), load()), 200)
 })
 </script>
 
