@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import threading
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -14,7 +15,13 @@ from ninja.throttling import AuthRateThrottle
 from apps.core.errors import EXPECTED, describe_invalid, status_of
 
 log = logging.getLogger(__name__)
-api = NinjaAPI(title="ATRI", version="1", auth=django_auth, throttle=AuthRateThrottle(settings.REQUEST_RATE))
+
+
+class Throttle(AuthRateThrottle, threading.local):
+    """Ninja's keeps the caller and their history on itself, where another thread's request would replace them."""
+
+
+api = NinjaAPI(title="ATRI", version="1", auth=django_auth, throttle=Throttle(settings.REQUEST_RATE))
 api.add_router("/account", "apps.accounts.api.router", tags=["account"])
 api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
 api.add_router("/chats", "apps.agent.api.router", tags=["chats"])

@@ -4,11 +4,9 @@ Every view here is synchronous. Django's own would start a thread, connect to SQ
 """
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any
 
-from asgiref.sync import sync_to_async
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
@@ -18,16 +16,17 @@ from django.http.response import HttpResponseBase
 from django.middleware.security import SecurityMiddleware
 from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
 
-THREADS = ThreadPoolExecutor(128, "request")
+from atri_site.threads import Threads
 
 
 class Handler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        self.threads = Threads()
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         with suppress(RequestAborted), await self.read_body(receive) as body:
-            response = await sync_to_async(self._respond, thread_sensitive=False, executor=THREADS)(scope, body)
+            response = await self.threads.run(self._respond, scope, body)
             if response.streaming:
                 await self._stream(response, receive, send)
             else:
@@ -41,6 +40,8 @@ class Handler(ASGIHandler):
             close_old_connections()
         else:
             response.close()
+            if request:  # it refers to itself, and would keep its body until the next collection
+                vars(request).clear()
         return response
 
     async def _stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
@@ -53,7 +54,7 @@ class Handler(ASGIHandler):
         except* RequestAborted:
             pass
         finally:
-            await sync_to_async(response.close, thread_sensitive=False, executor=THREADS)()
+            await self.threads.run(response.close)
 
 
 class StaticHandler(ASGIHandler):

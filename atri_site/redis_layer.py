@@ -1,7 +1,8 @@
 """The channel layer between processes.
 
 channels_redis waits for Redis to answer each message before it sends the next. A busy server then falls ever further behind,
-until no sound gets through. Here, all that gathers during one round trip goes out in the next.
+until no sound gets through. Here, all that gathers during one round trip goes out in the next, and what is for a socket
+of this process does not go out at all.
 """
 
 import asyncio
@@ -14,6 +15,8 @@ class Connection(RedisSingleShardConnection):
     batch: list[tuple[str, bytes]] | None = None
 
     async def publish(self, channel: str, message: bytes) -> None:
+        if own := self.channel_layer.channels.get(channel):
+            return own.put_nowait(message)
         if self.batch is None:
             self.batch = []
             self.sending = asyncio.create_task(self._send(self.batch))

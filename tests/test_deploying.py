@@ -189,17 +189,20 @@ def test_every_service_has_a_health_check_and_no_secret_has_a_default():
 @needs_services
 def test_a_burst_of_messages_keeps_its_order_and_takes_few_trips_to_redis(tmp_path):
     async def burst(url):
-        layer = redis_layer.Layer(hosts=[url])
+        layer, sender = (redis_layer.Layer(hosts=[url]) for _ in range(2))
         channel = await layer.new_channel()
-        await asyncio.gather(*(layer.send(channel, {"number": number}) for number in range(500)))
+        await asyncio.gather(*(sender.send(channel, {"number": number}) for number in range(500)))
         heard = [(await asyncio.wait_for(layer.receive(channel), 10))["number"] for _ in range(500)]
-        await layer.flush()
+        for number in range(500, 600):  # within a process, with no trip at all
+            await layer.send(channel, {"number": number})
+            heard.append((await layer.receive(channel))["number"])
+        await asyncio.gather(layer.flush(), sender.flush())
         return heard
 
     server = Redis(tmp_path)
     try:
         with ThreadPoolExecutor(1) as pool:  # Playwright may hold this thread's loop
-            assert pool.submit(asyncio.run, burst(server.url)).result() == list(range(500))
+            assert pool.submit(asyncio.run, burst(server.url)).result() == list(range(600))
         assert redis.from_url(server.url).info()["total_reads_processed"] < 50
     finally:
         server.kill()

@@ -1,9 +1,10 @@
 """One request to a provider, through its own SDK."""
 
+import asyncio
 import json
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
@@ -17,9 +18,11 @@ from apps.agent.models import Provider
 from apps.agent.wires import Listener, Reply, Request, StreamError
 from apps.core import background
 from apps.core.errors import RefusedError
+from apps.core.pressure import pressure
 from apps.core.tooling import Json
 
 TIMEOUT = httpx2.Timeout(600, connect=15)
+BRIEF_SECONDS, WAITED_SECONDS, BUSY_REST_SECONDS = 0.5, 0.005, 0.25
 TOO_LONG = re.compile(r"context.{0,12}(length|window|size)|prompt is too long|too many tokens|token limit|input length")
 NO_CREDIT = re.compile("insufficient.(quota|balance)|credit balance")
 
@@ -72,6 +75,17 @@ def _retry_after(headers: httpx2.Headers) -> float | None:
     return None
 
 
+async def _in_batches(events: AsyncIterable[Json]) -> AsyncIterator[Json]:
+    """Waking for a token costs several times what reading it does. So under pressure a long reply gathers in its socket."""
+    began = asked = time.monotonic()
+    async for event in events:
+        now = time.monotonic()
+        if now - asked > WAITED_SECONDS and now - began > BRIEF_SECONDS and pressure() > 0.5:
+            await asyncio.sleep(BUSY_REST_SECONDS)
+        yield event
+        asked = time.monotonic()
+
+
 def stream(request: Request, listener: Listener, meanwhile: Callable[[], object]) -> Reply:
     """`listener` is called on the background loop, and `meanwhile` on this thread, where it may raise to cancel."""
     provider = request.model.provider
@@ -87,7 +101,7 @@ def stream(request: Request, listener: Listener, meanwhile: Callable[[], object]
             wire.PATH, content=content, cast_to=object, stream=True, stream_cls=wire.sdk.AsyncStream[object]
         )
         async with events:
-            async for event in events:
+            async for event in _in_batches(events):
                 reader.take(event)
 
     with failing(provider):

@@ -7,8 +7,10 @@ from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, TypeVar
 
+from apps.core.pressure import pressure
+
 T = TypeVar("T")
-POLL_SECONDS = 0.1
+POLL_SECONDS, BUSY_POLL_SECONDS = 0.1, 0.5
 _starting = threading.Lock()
 
 
@@ -25,10 +27,10 @@ def start(work: Coroutine[Any, Any, T]) -> Future[T]:
 
 
 def finish(work: Coroutine[Any, Any, T], meanwhile: Callable[[], object] = lambda: None) -> T:
-    """Wait for a coroutine. `meanwhile` is called ten times a second, and cancels it by raising."""
+    """Wait for a coroutine. `meanwhile` is called ten times a second, or twice under pressure, and cancels it by raising."""
     future = start(work)
     try:
-        while not wait([future], POLL_SECONDS).done:
+        while not wait([future], max(POLL_SECONDS, BUSY_POLL_SECONDS * pressure())).done:
             meanwhile()
         return future.result()
     finally:

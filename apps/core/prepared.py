@@ -1,10 +1,10 @@
 """Queries that are compiled once. For those of every edit, building them costs several times what running them does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connections, models
 
 
 class _Slot(models.Expression):
@@ -20,17 +20,68 @@ def prepared(build: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., l
     """The arguments are numbers or strings, for the right side of lookups. `values_list` gives tuples as the driver does."""
 
     @cache
-    def compiled(count: int) -> tuple[models.QuerySet[Any, Any], str, Any]:
-        rows = build(*map(_Slot, range(count)))
-        return rows, *rows.query.sql_with_params()
+    def compiled(count: int) -> tuple[str, Any, Callable[[list[Any]], list[Any]]]:
+        query = build(*map(_Slot, range(count))).query
+        sql, slots = (compiler := query.get_compiler(DEFAULT_DB_ALIAS)).as_sql()
+        return sql, slots, list if query.values_select else _builder(compiler)
 
     def run(*values: object) -> list[Any]:
-        rows, sql, slots = compiled(len(values))
+        sql, slots, finish = compiled(len(values))
         params: Any = [values[slot.index] if isinstance(slot, _Slot) else slot for slot in slots]
-        if not rows.query.values_select:
-            return list(rows.model.objects.raw(sql, params))
-        with connection.cursor() as cursor:
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
             cursor.execute(sql, params)
-            return cursor.fetchall()
+            return finish(cursor.fetchall())
 
     return run
+
+
+def _builder(compiler: Any) -> Callable[[list[Any]], list[Any]]:
+    columns = [column for column, *_ in compiler.select]
+    names, converters = [column.target.attname for column in columns], compiler.get_converters(columns)
+    build = compiler.query.model.from_db
+    return lambda rows: [build(DEFAULT_DB_ALIAS, names, row) for row in compiler.apply_converters(rows, converters)]
+
+
+def insert(row: models.Model) -> None:
+    """As `save` does for a new row, but with no signals."""
+    sql, fields = _inserting(type(row))
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"{sql} RETURNING id", _values(row, fields, cursor.db))
+        ((row.pk,),), row._state.adding = cursor.fetchall(), False
+
+
+def put(rows: Sequence[models.Model], *key: str) -> None:
+    """Each takes the place of any row with the same values in the columns of `key`."""
+    if rows:
+        sql, fields = _inserting(type(rows[0]), *key)
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.executemany(sql, [_values(row, fields, cursor.db) for row in rows])
+
+
+def update(row: models.Model, *names: str) -> None:
+    sql, fields = _updating(type(row), *names)
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, [*_values(row, fields, cursor.db), row.pk])
+
+
+@cache
+def _inserting(model: Any, *key: str) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    sql = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))})'
+    if key:
+        same = ", ".join(f'"{column}"' for column in key)
+        rest = ", ".join(f'"{field.column}" = excluded."{field.column}"' for field in fields if field.column not in key)
+        sql += f" ON CONFLICT ({same}) DO UPDATE SET {rest}"
+    return sql, fields
+
+
+@cache
+def _updating(model: Any, *names: str) -> tuple[str, list[Any]]:
+    fields = [model._meta.get_field(name) for name in names]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f'UPDATE "{model._meta.db_table}" SET {columns} WHERE id = %s', fields
+
+
+def _values(row: models.Model, fields: list[Any], connection: Any) -> list[Any]:
+    return [field.get_db_prep_save(field.pre_save(row, row._state.adding), connection) for field in fields]

@@ -10,7 +10,7 @@ import numpy as np
 from django.db import transaction
 
 from apps.core.errors import MissingError
-from apps.core.prepared import prepared
+from apps.core.prepared import prepared, put, update
 from apps.music import records
 from apps.music.patch import Patch
 from apps.music.records import TABLES, Head, Record
@@ -26,7 +26,6 @@ MODELS: dict[str, Any] = {
     records.Automation.table: models.Automation,
 }
 ALL = (-(2**31), 2**31 - 1)
-CHUNK_KEY = ["project", "clip", "kind", "index"]
 CHUNK_FIELDS = ("kind", "clip", "index", "rows")
 
 _locked = prepared(lambda id: Project.objects.select_for_update().defer("head").filter(id=id))
@@ -149,13 +148,11 @@ def save(project: Project, song: Song, patch: Patch) -> None:
         if gone := [change.id for change in changes if not change.after]:
             model.objects.filter(project=project, number__in=gone).delete()
         rows = [
-            model(project=project, number=id, track=new.get("track_id", id), data=new)
+            model(project_id=project.id, number=id, track=new.get("track_id", id), data=new)
             for _, id, _, new in changes
             if new
         ]
-        model.objects.bulk_create(
-            rows, update_conflicts=True, unique_fields=["project", "number"], update_fields=["track", "data"]
-        )
+        put(rows, "project_id", "number")
     for change in patch.records:
         if change.table == Head.table and change.after:
             project.head, project.title = change.after, change.after["title"]
@@ -168,7 +165,7 @@ def save(project: Project, song: Song, patch: Patch) -> None:
             Chunk.objects.filter(project=project, clip=clip, kind=kind, index__in=empty).delete()
         chunks += [
             Chunk(
-                project=project,
+                project_id=project.id,
                 clip=clip,
                 kind=kind,
                 index=index,
@@ -179,9 +176,7 @@ def save(project: Project, song: Song, patch: Patch) -> None:
             for index, rows in written.items()
             if len(rows)
         ]
-    Chunk.objects.bulk_create(
-        chunks, update_conflicts=True, unique_fields=CHUNK_KEY, update_fields=["lowest_id", "highest_id", "rows"]
-    )
+    put(chunks, "project_id", "clip", "kind", "index")
     project.revision += 1
     project.counters = asdict(song.counters)
-    project.save(update_fields=fields)
+    update(project, *fields)

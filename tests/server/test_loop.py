@@ -5,11 +5,12 @@ import re
 import threading
 import time
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 from django.utils import timezone
 
-from apps.agent import events, loop, streaming, tasks, timeline, turns
+from apps.agent import events, loop, providers, streaming, tasks, timeline, turns
 from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
 from apps.agent.transcript import Transcript, tokens_in
 from apps.connectors import pipeline
@@ -305,3 +306,14 @@ def test_words_go_out_singly_when_calm_and_in_batches_under_pressure(chat, model
     turn(chat)
     until(lambda: "".join(piece["words"] for piece in sent) == text, 2)
     assert len(sent) in counts and all(text[piece["at"] :].startswith(piece["words"]) for piece in sent)
+
+
+@pytest.mark.parametrize(("level", "rests"), [(0, [0]), (1, range(2, 20))])
+def test_a_long_reply_is_read_in_batches_under_pressure(chat, model, monkeypatch, level, rests):
+    times, add = [], streaming.Stream.add
+    monkeypatch.setattr(providers, "pressure", lambda: level)
+    monkeypatch.setattr(streaming.Stream, "add", lambda *given: (times.append(time.monotonic()), add(*given)))
+    model.script += [Say(text := "".join(f"word{n:02} " for n in range(80)), pause=0.02)]
+    turn(chat)
+    assert last_text(chat) == text
+    assert sum(b - a >= providers.BUSY_REST_SECONDS for a, b in pairwise(times)) in rests

@@ -1,0 +1,34 @@
+"""The threads that answer requests.
+
+Python runs one thread at a time. Many of them at once only take the interpreter from each other, and from the loop that relays
+the sound. So under pressure requests take turns, and a slow one goes on beside the next. The thread that worked last is used
+first, since each thread in use keeps a connection to SQLite with megabytes of cache.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from typing import Any, TypeVar
+
+from asgiref.sync import sync_to_async
+
+from apps.core.pressure import pressure
+
+T = TypeVar("T")
+MOST, TURNS, TURN_SECONDS = 128, 2, 0.1
+
+
+class Threads:
+    def __init__(self) -> None:
+        self.turns, self.idle = asyncio.Semaphore(TURNS), asyncio.LifoQueue[ThreadPoolExecutor]()
+        for _ in range(MOST):
+            self.idle.put_nowait(ThreadPoolExecutor(1, "request"))  # its thread starts on first use
+
+    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        async with self.turns if pressure() else nullcontext():
+            thread = await self.idle.get()
+            work = asyncio.create_task(sync_to_async(function, thread_sensitive=False, executor=thread)(*arguments))
+            work.add_done_callback(lambda _: self.idle.put_nowait(thread))
+            await asyncio.wait([work], timeout=TURN_SECONDS)
+        return await work
