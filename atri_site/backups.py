@@ -69,7 +69,7 @@ def back_up(path: Path) -> list[str]:
                 ):
                     shutil.copyfileobj(source, file, 2**22)
             links = sum(_add_folder(archive, name, root, partial) for name, root in _folders().items())
-            report = [f"Backed up {rows:,} rows and {len(archive.filelist) - before:,} files and folders to {path}."]
+            report = [f"Backed up to {path}. Rows: {rows:,}. Files and folders: {len(archive.filelist) - before:,}."]
             report += [f"Left out {links} links or special files in workspaces."] * bool(links)
             if os.environ.get("ATRI_SECRET_KEY"):
                 report.append("Keep ATRI_SECRET_KEY too: the stored keys of providers open only with it.")

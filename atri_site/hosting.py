@@ -17,6 +17,9 @@ def host(server: str, token: str | None) -> None:
     if not token and kept.exists():
         token = kept.read_text()
     write_private(kept, token := token or click.prompt("Token", hide_input=True))
-    HostSupervisor(server, token, "--talk").run()
+    try:
+        HostSupervisor(server, token, "--talk").run()
+    except KeyboardInterrupt:
+        return click.echo("The host has stopped.")
     kept.unlink()
     raise click.ClickException("For a new token, add a computer in Settings, Sound.")

@@ -1,6 +1,7 @@
 """A host's life: it dials a server, works for that server's listeners, and dials again when the line drops."""
 
 import gc
+import ssl
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -31,10 +32,18 @@ class Server:
         self.url, self.headers = url.rstrip("/"), {"Authorization": f"Bearer {token}"}
 
     @cached_property
+    def trust(self) -> ssl.SSLContext:
+        """The system's authorities or those of SSL_CERT_FILE, for the socket and for files alike."""
+        import httpx2
+
+        return httpx2.create_ssl_context()
+
+    @cached_property
     def http(self) -> Any:
         import httpx2
 
-        return httpx2.Client(base_url=f"{self.url}/api/host/", headers=self.headers, trust_env=False, timeout=60)
+        base = f"{self.url}/api/host/"
+        return httpx2.Client(base_url=base, headers=self.headers, verify=self.trust, trust_env=False, timeout=60)
 
     def _request(self, method: str, route: str, **options: Any) -> Any:
         import httpx2
@@ -113,10 +122,11 @@ def dial(url: str, token: str, tell: Callable[[str], None]) -> None:
     server, was_up = Server(url, token), True
     sys.setswitchinterval(0.001)
     address = f"ws{server.url.removeprefix('http')}/ws/host"
+    trust = server.trust if address.startswith("wss") else None
     while True:
         try:
             with connect(
-                address, additional_headers=server.headers, max_size=None, compression=None, proxy=None
+                address, ssl=trust, additional_headers=server.headers, max_size=None, compression=None, proxy=None
             ) as socket:
                 tell(f"Connected to {server.url}.")
                 was_up = True

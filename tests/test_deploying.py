@@ -20,6 +20,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from atri_site import certificates, redis_layer
+from audio_host import dialling
 from tests.band import command, join
 from tests.cluster import COMPOSE, Redis, free_port, needs_services
 from tests.model_server import KEY
@@ -121,6 +122,20 @@ def test_a_certificate_of_one_s_own_is_served_and_a_wrong_one_is_named(tmp_path,
         trust = ssl.create_default_context(cafile=own.chain)
         with trust.wrap_socket(socket.create_connection(("127.0.0.1", port)), server_hostname="studio.example.org"):
             assert server.http.get("/authority.crt").status_code == 404
+
+
+def test_the_terminal_and_a_host_trust_the_authority_that_they_are_given(tmp_path, monkeypatch):
+    monkeypatch.setenv("ATRI_DATA_DIR", str(tmp_path))
+    own = certificates.local(["localhost"])
+    with Server(tmp_path / "data", "--lan", "--cert", str(own.chain)) as server:
+        url = re.search(r"open (https://localhost:\d+)", server.output)[1]
+        chat = tmp_path, "chat", "--url", url, "--token", "wrong", "--print", "Hi"
+        assert "CERTIFICATE_VERIFY_FAILED" in command(*chat).stderr
+        monkeypatch.setenv("SSL_CERT_FILE", str(own.chain))
+        assert "does not know that token" in command(*chat).stderr
+        assert "refused the audio host's token" in command(tmp_path, "host", "--server", url, "--token=wrong").stderr
+        with pytest.raises(OSError, match="answered 401"):
+            next(dialling.Server(url, "wrong").fetch("0" * 64))
 
 
 def test_a_large_upload_is_not_held_in_memory_and_one_past_the_limit_is_refused_at_once(server, tmp_path):

@@ -21,12 +21,13 @@ from apps.core.tooling import Json
 class Remote:
     def __init__(self, url: str, token: str) -> None:
         self.url, self.headers = url.rstrip("/"), {"Authorization": f"Bearer {token}"}
+        self.trust = httpx2.create_ssl_context()  # heeds SSL_CERT_FILE, which goes with the proxies otherwise
 
     async def _lines(self, method: str, path: str, body: Json | None = None) -> AsyncIterator[Any]:
         try:
             async with (
                 httpx2.AsyncClient(
-                    headers=self.headers, timeout=httpx2.Timeout(None, connect=10), trust_env=False
+                    headers=self.headers, timeout=httpx2.Timeout(None, connect=10), verify=self.trust, trust_env=False
                 ) as http,
                 http.stream(method, f"{self.url}/api{path}", json=body) as response,
             ):
