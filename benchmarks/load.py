@@ -18,6 +18,7 @@ import msgpack
 import numpy as np
 import psutil
 from websockets.asyncio.client import connect
+from websockets.asyncio.connection import broadcast
 
 from benchmarks.common import heading, use_of, with_children
 from tests.cluster import Cluster
@@ -135,9 +136,7 @@ class Person:
                         max(lasts, now) + more / RATE,
                     )
                     credit = json.dumps({"type": "credit", "epoch": 1, "frames": more})
-                    asyncio.get_running_loop().call_later(
-                        lasts - now, lambda c: asyncio.create_task(socket.send(c)), credit
-                    )
+                    asyncio.get_running_loop().call_later(lasts - now, broadcast, [socket], credit)
 
 
 def answer(body: Any) -> Say:
