@@ -37,7 +37,7 @@ def revision_since(project_id: int, known: int, wish: Wish) -> tuple[int, dict[s
         song, number = store.load(project)
         if candidate := project.candidates.filter(id=wish.candidate or 0).first():
             with suppress(StaleError):  # the panel shows the conflict
-                song = candidates.view(song, candidate)
+                song = candidates.audition(song, candidate)[0]
         return number, _revision(song, [track.id for track in song.tracks], True, wish.clicks) | {"whole": True}
     patches = [Patch.unpack(patch) for (patch,) in _patches(project_id, known, project.revision)]
     ids = set[int]().union(*(patch.track_ids for patch in patches))

@@ -1,6 +1,7 @@
 """Alternatives that leave the song untouched. Each is a patch, which only a person can adopt."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 
 from django.db import transaction
@@ -13,10 +14,12 @@ from apps.music.errors import ConflictError
 from apps.music.patch import Key, Patch
 from apps.music.replay import replay
 from apps.music.song import Song, Source
-from apps.projects import store, writing
-from apps.projects.models import Candidate, Change, Project
+from apps.projects import history, store, writing
+from apps.projects.models import Candidate, Change, Project, Step
 from apps.projects.sketches import Sketch, sketches
 from apps.projects.writing import Author, Outcome, Work
+
+ADOPTED = "candidate "  # with its id, the group of the step that adopted one whole
 
 
 def part_of(candidate: Candidate, track_ids: Collection[int] | None = None) -> Patch:
@@ -70,6 +73,21 @@ def view(source: Source, candidate: Candidate) -> Song:
     return lay_over(Song(source), candidate)
 
 
+def audition(source: Source, candidate: Candidate) -> tuple[Song, Step | None]:
+    """As `view` or, where only the adoption of a rival is in the way, with that step taken back."""
+    try:
+        return view(source, candidate), None
+    except StaleError:
+        track_ids = part_of(candidate).track_ids
+        adoptions = candidate.project.steps.filter(group__startswith=ADOPTED, undone=False, moved_at__gt=candidate.base)
+        for step in adoptions.exclude(group=f"{ADOPTED}{candidate.id}").order_by("-moved_at"):
+            if track_ids.intersection(step.track_ids) or not (track_ids and step.track_ids):
+                with suppress(StaleError):
+                    history.reverse(song := Song(source), step)
+                    return lay_over(song, candidate), step
+        raise
+
+
 @transaction.atomic
 def extend(candidate: Candidate, author: Author, edits: Sequence[Edit], dry_run: bool = False) -> Outcome:
     """The write path, with its checks, ending in the candidate instead of the song."""
@@ -88,9 +106,13 @@ def extend(candidate: Candidate, author: Author, edits: Sequence[Edit], dry_run:
     return Outcome(project.revision, answer, patch)
 
 
-def adopt(candidate: Candidate, author: Author, track_ids: Collection[int] | None = None) -> Outcome:
+@transaction.atomic
+def adopt(candidate: Candidate, author: Author, track_ids: Collection[int] | None, rival: int | None) -> Outcome:
+    """`rival` is a step to undo first."""
     if author.agent:
         raise ForbiddenError("Only the user adopts a candidate.")
+    if rival:
+        history.undo(candidate.project, Author(author.user, key=f"rival {author.key}"[:200]), rival)
 
     def work(project: Project, song: Song) -> Work:
         lay_over(song, candidate, track_ids)

@@ -46,23 +46,29 @@ def _move(project: Project, author: Author, kind: str, step_id: int | None) -> O
     def work(project: Project, song: Song) -> Work:
         if not (step := _candidates(project, author, is_undo, step_id).order_by("-moved_at").first()):
             raise RefusedError(f"There is nothing to {kind}.")
-        changes = list(step.changes.order_by("number"))
-        # After an undo or a redo, that one patch says best what the step now amounts to.
-        last = max((index for index, change in enumerate(changes) if change.kind != Change.Kind.EDIT), default=0)
-        patches = [Patch.unpack(change.patch).inverse() for change in reversed(changes[last:])]
-        try:
-            replay(song, patches)
-        except ConflictError as conflict:
-            raise _refusal(kind, step, _touching(step, changes[last], conflict.keys)) from None
-        reshaping = _later(step, changes[last], lambda later: any(reshapes(later, patch) for patch in patches))
-        if blockers := reshaping or _touching(step, changes[last], newly_hidden(song)):
-            raise _refusal(kind, step, blockers)
+        changes = reverse(song, step)
         step.undone = is_undo
         song.shifted_from = min((c.shifted_from for c in changes if c.shifted_from is not None), default=None)
         about = _for_agents(step, changes) if author.agent else f"{step}."
         return f"{'Undid' if is_undo else 'Redid'} {about}", lambda: step
 
     return transact(project, author, kind, work)
+
+
+def reverse(song: Song, step: Step) -> list[Change]:
+    """Undo or redo a step in an overlay, or name the later work that stands in the way. Returns the step's changes."""
+    kind, changes = Change.Kind.REDO if step.undone else Change.Kind.UNDO, list(step.changes.order_by("number"))
+    # After an undo or a redo, that one patch says best what the step now amounts to.
+    last = max((index for index, change in enumerate(changes) if change.kind != Change.Kind.EDIT), default=0)
+    patches = [Patch.unpack(change.patch).inverse() for change in reversed(changes[last:])]
+    try:
+        replay(song, patches)
+    except ConflictError as conflict:
+        raise _refusal(kind, step, _touching(step, changes[last], conflict.keys)) from None
+    reshaping = _later(step, changes[last], lambda later: any(reshapes(later, patch) for patch in patches))
+    if blockers := reshaping or _touching(step, changes[last], newly_hidden(song)):
+        raise _refusal(kind, step, blockers)
+    return changes
 
 
 def _for_agents(step: Step, changes: list[Change]) -> str:

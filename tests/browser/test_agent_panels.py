@@ -57,8 +57,14 @@ def test_an_mcp_client_offers_candidates_that_are_heard_compared_and_adopted(stu
     assert notes_of(studio.song(), 2) == []
     studio.click("Adopt", high)
     expect(high).to_contain_text("Adopted")
-    expect(low).to_contain_text("conflicts with newer work")
+    expect(low).to_contain_text("In place of “High”")
     assert {note[1] for note in notes_of(studio.song(), 2)} == {52}
+    studio.click("Stop")
+    studio.click("Hear it in place of the song", low)
+    assert heard_pitch(during(record(page, lambda: None, 1.6), 1, 1.5)) == 45
+    studio.click("Adopt", low)
+    expect(high).to_contain_text("In place of “Low”")
+    assert {note[1] for note in notes_of(studio.song(), 2)} == {45}
 
     over_http(server, token, ("transport", {"action": "stop"}), ("transport", {"action": "seek", "start": "20"}))
     expect(page.get_by_label("Position in bars")).to_contain_text("20.1")

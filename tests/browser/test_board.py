@@ -88,7 +88,7 @@ def test_three_choruses_are_laid_out_played_and_adopted_and_the_layout_comes_bac
         expect(board.get_by_role("main").get_by_role("button", name="Pause")).to_have_count(1)
     click(block(board, "High chorus"), "Adopt")
     expect(block(board, "High chorus")).to_contain_text("Adopted")
-    expect(block(board, "Low chorus")).to_contain_text("conflicts with newer work")
+    expect(block(board, "Low chorus")).to_contain_text("In place of “High chorus”")
     click(chat, "Pin to the board")
     expect(block(board, "The high one lifts most.").locator("strong")).to_have_text("high")
 

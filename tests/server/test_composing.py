@@ -2,6 +2,7 @@
 
 import json
 import re
+from uuid import uuid4
 
 import pytest
 
@@ -13,7 +14,7 @@ from apps.core.registry import run_tool
 from apps.core.tooling import Call
 from apps.music.records import Automation, Clip, Device, Track
 from apps.music.time import QUARTER
-from apps.projects import assets
+from apps.projects import assets, candidates
 from apps.projects.tools import reading
 from tests.audio.sound import write_bank
 from tests.server.test_tools import latest
@@ -116,6 +117,35 @@ def test_a_candidate_is_adopted_as_one_step_and_its_rival_then_conflicts(offer, 
     assert page.post(f"{offer}/{low['id']}/adopt", {"key": "b"}, "application/json").status_code == 409
     page.post(f"/api/projects/{project.id}/undo", {"key": "c"}, "application/json")
     assert (len(pitches(project)), notes_of(latest(), 2), page.get(offer).json()[0]["conflict"]) == (8, [], None)
+
+
+def test_a_rival_is_heard_and_adopted_in_place_of_the_first(offer, project, page, user):
+    def adopt(index, key):
+        listed = page.get(offer).json()[index]
+        body = {"key": key, "rival": listed["rival"] and listed["rival"]["id"]}
+        return [page.post(f"{offer}/{listed['id']}/adopt", body, "application/json").status_code for _ in range(2)]
+
+    assert adopt(1, "a") == [200, 200]
+    do(project, user, score("9: A4/1"))
+    low, high = page.get(offer).json()
+    assert (low["conflict"], low["rival"]["label"], low["free_track_ids"], high["rival"]) == (None, "High", [], None)
+    heard, _ = candidates.audition(latest(), project.candidates.get(name="Low"))
+    assert ([note[1] for note in notes_of(heard, 1)], pitches(project)) == ([55, 55, 69], [79, 79, 69])
+    for index, pitch in ((0, 55), (1, 79), (0, 55)):
+        assert adopt(index, uuid4().hex) == [200, 200]
+        assert (pitches(project), len(notes_of(latest(), 2))) == ([pitch, pitch, 69], 1)
+        assert [each["adopted"] for each in page.get(offer).json()] == [index == 0, index == 1]
+
+    high = page.get(offer).json()[1]
+    do(project, user, score("1: E2/1", 2))
+    late = page.post(f"{offer}/{high['id']}/adopt", {"key": "b", "rival": high["rival"]["id"]}, "application/json")
+    high = page.get(offer).json()[1]
+    assert (late.status_code, pitches(project), high["rival"], bool(high["conflict"])) == (
+        409,
+        [55, 55, 69],
+        None,
+        True,
+    )
 
 
 def test_a_candidate_in_conflict_can_still_give_its_other_tracks(offer, project, page, user):

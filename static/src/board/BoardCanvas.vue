@@ -30,7 +30,7 @@ const nodes = computed(() =>
 )
 const unlaid = computed(() =>
   (board.candidates.value ?? []).filter(
-    ({ id, adopted, conflict }) => !adopted && !conflict && !board.isOpen(candidateKey(id)),
+    ({ id, adopted, conflict, rival }) => !adopted && !conflict && !rival && !board.isOpen(candidateKey(id)),
   ),
 )
 

@@ -34,9 +34,10 @@ function hear() {
 }
 
 async function adopt(track_ids?: number[]) {
+  const choice = track_ids ? { track_ids } : { rival: props.candidate.rival?.id }
   await props.editor.request((key) =>
     data(
-      api.POST("/api/projects/{id}/candidates/{candidate_id}/adopt", { params: params(), body: { key, track_ids } }),
+      api.POST("/api/projects/{id}/candidates/{candidate_id}/adopt", { params: params(), body: { key, ...choice } }),
     ),
   )
   if (deck.value) deck.value.auditioned.value = null
@@ -64,6 +65,7 @@ const discard = () => data(api.DELETE("/api/projects/{id}/candidates/{candidate_
     </div>
     <template v-if="!candidate.adopted || !studio">
       <p v-if="candidate.conflict && !candidate.adopted" class="bad small">{{ inOwnLanguage(candidate.conflict) }}</p>
+      <p v-if="candidate.rival" class="dim small">{{ t("candidate.instead", candidate.rival) }}</p>
       <p v-if="candidate.changes_head" class="dim small">{{ t("candidate.head") }}</p>
       <div v-for="sketch in candidate.sketches" :key="sketch.track_id">
         <div class="row dim small">

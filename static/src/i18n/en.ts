@@ -141,6 +141,7 @@ export default {
     adopt: "Adopt",
     adoptTrack: "Adopt only {name}",
     adopted: "Adopted",
+    instead: "In place of “{label}”",
     discard: "Discard",
     head: "Changes the tempo, meter or markers",
     mix: "sound, mix or clips",

@@ -142,6 +142,7 @@ export default {
     adopt: "采用",
     adoptTrack: "仅采用 {name}",
     adopted: "已采用",
+    instead: "将替换“{label}”",
     discard: "丢弃",
     head: "会改变速度、拍号或标记",
     mix: "音色、混音或片段",
