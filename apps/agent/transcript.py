@@ -80,10 +80,11 @@ _kept: OrderedDict[object, Transcript] = OrderedDict()
 
 @contextmanager
 def borrowed(chat: Chat) -> Iterator[Transcript]:
-    """Kept for the chat's next turn, unless a failure may have left it changed."""
+    """Kept for the chat's next turn, unless a failure may have left it changed, or it holds what a summary has replaced."""
     key = (chat.id, chat.messages.values_list("created", flat=True).first())
     transcript = _kept.pop(key, None) or Transcript()
     yield transcript
-    _kept[key] = transcript
+    if not transcript.summary or min(transcript.messages) > transcript.summary.covers:
+        _kept[key] = transcript
     while len(_kept) > KEPT_CHATS:
         _kept.popitem(last=False)

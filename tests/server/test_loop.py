@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from apps.agent import events, loop, providers, streaming, tasks, timeline, turns
 from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
-from apps.agent.transcript import Transcript, tokens_in
+from apps.agent.transcript import Transcript, borrowed, tokens_in
 from apps.connectors import pipeline
 from apps.core import live, registry
 from apps.core.errors import MissingError
@@ -182,6 +182,8 @@ def test_a_long_chat_stays_within_the_window_and_keeps_its_transcript(model, cha
     assert ("They like oboes" if summarises else "dropped here") in sent
     assert ("Request 13" in sent, "Request 0" in sent) == (True, False)
     assert chat.messages.filter(role="user", text__startswith="Request").count() == 14
+    with borrowed(chat) as kept:  # memory does not grow with what summaries cover
+        assert not any(each.text.startswith("Request 0") for each in kept.messages.values())
 
 
 def test_slash_commands(model, chat, page):
