@@ -1,9 +1,12 @@
-FROM python:3.13-slim AS build
+FROM python:3.14-slim-trixie AS build
+COPY --from=node:26-trixie-slim /usr/local /opt/node
+ENV PATH=/opt/node/bin:$PATH
+RUN apt-get update && apt-get install -y --no-install-recommends libatomic1
 RUN pip install --no-cache-dir uv
 COPY . /source
 RUN uv venv /opt/atri && uv pip install --python /opt/atri --compile-bytecode "/source[postgres,s3]"
 
-FROM python:3.13-slim
+FROM python:3.14-slim-trixie
 RUN apt-get update && apt-get install -y --no-install-recommends bubblewrap git libatomic1 libportaudio2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home atri && install -d -o atri -m 700 /data

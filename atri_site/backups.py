@@ -114,7 +114,7 @@ def restore(path: Path) -> list[str]:
                     with archive.open(name) as lines:
                         tables.load(kept[name.removeprefix("tables/")], lines)
             key = archive.read(KEY).decode() if KEY in archive.namelist() else None
-    except (zipfile.BadZipFile, zlib.error):
+    except zipfile.BadZipFile, zlib.error:
         raise RefusedError(f"{path} is damaged, or was not made by `atri backup`. Nothing was restored.") from None
     call_command("migrate", verbosity=0, skip_checks=True)
     _move_mixes(manifest["mixes"])

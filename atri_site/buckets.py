@@ -33,7 +33,7 @@ class Ranges(io.RawIOBase):
 
 
 class Bucket(S3Storage):
-    def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
+    def _open(self, name: str, mode: str = "rb") -> File[bytes]:
         try:
             return File(io.BufferedReader(Ranges(self.bucket.Object(self._normalize_name(name))), 2**22), name)
         except ClientError as error:

@@ -42,7 +42,7 @@ def given(chain: Path, key: Path) -> Identity:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(chain, key, password="")
         names = _names_in(x509.load_pem_x509_certificates(chain.read_bytes())[0])
-    except (ssl.SSLError, ValueError, x509.ExtensionNotFound):
+    except ssl.SSLError, ValueError, x509.ExtensionNotFound:
         raise RefusedError(
             "--cert and --key need PEM files: a certificate that lists its names, and its own key without a password."
         ) from None

@@ -28,7 +28,7 @@ SHORTEST_TOKEN = 24
 class WebServer(PatientServer):
     """One of any number. Workers and hosts are processes of their own."""
 
-    def __init__(self, port: int, interface: str, identity: "Identity | None", browser: bool) -> None:
+    def __init__(self, port: int, interface: str, identity: Identity | None, browser: bool) -> None:
         from atri_site.asgi import application
 
         endpoints = [f"tcp:port={port}:interface={interface}"]
@@ -110,7 +110,7 @@ def sole_server() -> Iterator[None]:
         yield
 
 
-def serve(port: int, interface: str, identity: "Identity | None", browser: bool, web_only: bool) -> None:
+def serve(port: int, interface: str, identity: Identity | None, browser: bool, web_only: bool) -> None:
     if web_only and not settings.REDIS_URL:
         raise click.ClickException("--web-only needs REDIS_URL, through which it reaches the workers.")
     if 0 < len(os.environ.get("ATRI_HOST_TOKEN", "").strip()) < SHORTEST_TOKEN:

@@ -4,7 +4,7 @@ import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import batched
 from typing import IO, Any
 
 from django.apps.registry import Apps
@@ -61,7 +61,7 @@ def load(model: Any, lines: Iterable[bytes]) -> None:
     for field in fields:
         field.auto_now = field.auto_now_add = False
     made = (model(**{f.attname: _value(f, value) for f, value in zip(fields, row, strict=True)}) for row in rows)
-    while batch := list(islice(made, BATCH_ROWS)):
+    for batch in batched(made, BATCH_ROWS, strict=False):
         model._base_manager.bulk_create(batch)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):

@@ -9,13 +9,12 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from typing import Any, TypeVar
+from typing import Any
 
 from asgiref.sync import sync_to_async
 
 from apps.core.pressure import pressure
 
-T = TypeVar("T")
 MOST, TURNS, TURN_SECONDS = 128, 2, 0.1
 
 
@@ -25,7 +24,7 @@ class Threads:
         for _ in range(MOST):
             self.idle.put_nowait(ThreadPoolExecutor(1, "request"))  # its thread starts on first use
 
-    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+    async def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
         async with self.turns if pressure() else nullcontext():
             thread = await self.idle.get()
             work = asyncio.create_task(sync_to_async(function, thread_sensitive=False, executor=thread)(*arguments))

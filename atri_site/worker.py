@@ -11,6 +11,8 @@ THREADS = 32  # an agent's turn mostly waits for its model
 
 
 def start(with_clock: bool) -> None:
+    import celery.events  # noqa: F401  # its modules import each other, and would deadlock the worker with a first request
+
     threading.Thread(target=work, args=[with_clock], name="celery", daemon=True).start()
 
 

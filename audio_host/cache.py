@@ -20,7 +20,7 @@ class Cache:
     limit: int  # bytes
 
     @classmethod
-    def usual(cls) -> "Cache":
+    def usual(cls) -> Cache:
         data = os.environ.get("ATRI_DATA_DIR")
         folder = Path(data).expanduser() / "cache" if data else platformdirs.user_cache_path("atri") / "audio"
         return cls(folder, int(os.environ.get("ATRI_CACHE_MB", "2000")) * 10**6)

@@ -49,7 +49,7 @@ class Job:
         return int(last - first)
 
 
-def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], None, None]:
+def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool]]:
     """Raw blocks, [signal, quantum, side, frame], with the signals' latencies and whether they still belong to the song.
 
     It goes on past the last of those for as long as an echo could follow.
@@ -70,7 +70,7 @@ def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], 
             taps = engine.run(
                 BLOCK, [block for feed, none in zip(feeds, silence, strict=True) for block in next(feed, none)]
             )
-            if is_song := is_song or engine.peaks.max() > SILENT:
+            if is_song := is_song or bool(engine.peaks.max() > SILENT):
                 last = max(last, engine.position)
             yield taps, latencies, is_song
         for feed in feeds if engine.position < limit else ():
@@ -79,7 +79,7 @@ def run(job: Job, library: Library) -> Generator[tuple[Array, list[int], bool], 
             )  # let the stems end, and so be stored
 
 
-def render(job: Job, library: Library) -> Generator[list[Array], None, None]:
+def render(job: Job, library: Library) -> Generator[list[Array]]:
     """Blocks of the mix and each stem, aligned, as [frame, side], until the song has died away. Close it to cancel."""
     quiet: list[list[Array]] = []  # the last block with sound, and those after it, kept until more sound follows
     rests = [np.zeros((0, 2), np.float32)] * (1 + len(job.stems))

@@ -18,7 +18,7 @@ class Renderer:
         """The sheet without what cannot be played here, and what that is."""
         return self.library.allowed.only(sheet)
 
-    def render(self, job: Job) -> Generator[list[Array], None, None]:
+    def render(self, job: Job) -> Generator[list[Array]]:
         return offline.render(job, self.library)
 
     def survey(self, job: Job) -> Survey:

@@ -102,7 +102,7 @@ class Sheet(Data):
     clock: Clock
     strips: dict[int, Strip]
 
-    def revised(self, revision: dict[str, Any]) -> "Sheet":
+    def revised(self, revision: dict[str, Any]) -> Sheet:
         """With a new `clock`, if given, and the given `strips`, of which None removes one."""
         changed = {id: strip and Strip.model_validate(strip) for id, strip in revision["strips"]}
         return self.model_copy(

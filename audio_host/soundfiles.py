@@ -35,10 +35,10 @@ def decode(path: Path, name: str, rate: int) -> Iterator[Array]:
         raise SoundError(f"{name} holds no sound that can be decoded.")
 
 
-def blocks_of(path: Path, rate: int, start: int = 0, skip_damage: bool = False) -> Generator[Array, None, None]:
+def blocks_of(path: Path, rate: int, start: int = 0, skip_damage: bool = False) -> Generator[Array]:
     """Blocks of [frame, side] from frame `start` on. Mono goes to both sides at its own level."""
-    with av.open(f"file:{path}", "r", options=OPTIONS, metadata_errors="ignore") as container:
-        if not container.streams.audio or not (stream := container.streams.audio[0]).codec_context:
+    with av.open(f"file:{path}", "r", options=OPTIONS) as container:
+        if not container.streams.audio or not (stream := container.streams.audio[0]).cctx:
             return
         origin = float((stream.start_time or 0) * (base := stream.time_base or 1))
         at: int | None = 0
@@ -46,7 +46,7 @@ def blocks_of(path: Path, rate: int, start: int = 0, skip_damage: bool = False) 
             with suppress(av.FFmpegError):  # then it is decoded from its start
                 container.seek(int((origin + start / rate - LEAD_IN) / base), stream=stream)
                 at = None
-        sides = 1 if stream.channels == 1 else 2
+        sides = 1 if stream.cctx.channels == 1 else 2
         resampler = av.AudioResampler("flt", "mono" if sides == 1 else "stereo", rate, frame_size=16384)
         for frame in chain(_frames(container, stream, skip_damage), [None]):  # None empties the resampler
             if at is None:
@@ -71,8 +71,8 @@ def _frames(
 def describe(file: IO[bytes], name: str) -> tuple[float, int, int]:
     """Its seconds, channels and rate."""
     try:
-        with av.open(file, "r", options=OPTIONS, metadata_errors="ignore") as container:
+        with av.open(file, "r", options=OPTIONS) as container:
             stream = container.streams.audio[0]
-            return (container.duration or 0) / av.time_base, stream.channels, stream.rate
-    except (av.FFmpegError, ValueError, IndexError, AttributeError):
+            return (container.duration or 0) / av.time_base, stream.cctx.channels, stream.cctx.rate
+    except av.FFmpegError, ValueError, IndexError, AttributeError:
         raise SoundError(f"{name} is damaged, or is not a sound file.") from None

@@ -33,11 +33,12 @@ from atri_site import database; database.prepare()
 import json
 from django.test import Client
 from apps.accounts.models import User
-from apps.agent.models import Model, Provider
+from apps.agent.models import Model
 from apps.projects import creation, demo, writing
 people = [User.objects.create_user(f"member{{n}}", welcomed=True) for n in range({PEOPLE})]
 songs = [creation.create(writing.Author(people[n]), demo.demo_song()) for n in range({SONGS})]
-Model.offered_to(User.owner()); Provider.objects.update(shared=True)
+(model,) = Model.offered_to(User(is_superuser=True))
+model.provider.shared = True; model.provider.save(); model.save()
 found = []
 for n, user in enumerate(people):
     if n >= {SONGS}: songs[n % {SONGS}].shares.create(user=user, role="editor")

@@ -13,7 +13,7 @@ from benchmarks.common import heading, use_of, with_children
 from tests.browser.chromium import chromium, new_page, wait_for_sound
 from tests.servers import Server
 
-INSTALL = f"{sys.executable} -m venv .venv && . .venv/bin/activate && pip install uv && uv sync --no-dev"
+INSTALL = f"{sys.executable} -m venv ../uv && ../uv/bin/pip install uv && ../uv/bin/uv sync --no-dev"
 IDLE_SECONDS = 30
 
 

@@ -204,7 +204,7 @@ def test_the_cards_input_is_recorded_in_place_though_the_listener_leaves(rig):
 
 @pytest.mark.skipif(not shutil.which("jackd"), reason="needs jackd, to stand in for a MIDI port")
 def test_a_keyboard_on_the_hosts_port_sounds_and_reaches_the_listener(rig):
-    pytest.importorskip("rtmidi", reason="python-rtmidi has no wheel for Python 3.13 and later")
+    pytest.importorskip("rtmidi", reason="needs the midi extra")
     own = os.environ | rig.variables
     with running("jackd", "-n", rig.jack, "-r", "-d", "dummy", "-p", "1024", stdout=subprocess.DEVNULL) as jack:
         time.sleep(1)

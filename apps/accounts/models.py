@@ -15,7 +15,7 @@ from apps.accounts.logins import SessionStore
 
 
 class Users(UserManager["User"]):
-    def visible_to(self, user: "User") -> models.QuerySet["User"]:
+    def visible_to(self, user: User) -> models.QuerySet[User]:
         return self.filter(id=user.id)
 
 
@@ -37,7 +37,7 @@ class User(AbstractUser):
         """`clean` has done it, whatever the letter case."""
 
     @classmethod
-    def owner(cls) -> "User":
+    def owner(cls) -> User:
         """The first superuser. Commands may need one before the setup link has given it a name and a password."""
         unclaimed = {"is_superuser": True, "is_staff": True, "password": make_password(None)}
         first = cls.objects.filter(is_superuser=True).order_by("id").first()
@@ -101,7 +101,7 @@ class Token(models.Model):
         return secret
 
     @classmethod
-    def find(cls, secret: str, *kinds: str) -> "Token | None":
+    def find(cls, secret: str, *kinds: str) -> Token | None:
         known = cls.objects.filter(digest=digest_of(secret), kind__in=kinds, user__is_active=True)
         return known.exclude(expires__lt=timezone.now()).select_related("user").first()
 

@@ -23,7 +23,7 @@ def store(data: bytes, name: str = "That image") -> Image:
             kind, picture = "JPEG" if opened.format == "JPEG" else "PNG", ImageOps.exif_transpose(opened)
             picture.thumbnail((LONGEST, LONGEST))
             picture.convert("RGB" if kind == "JPEG" else "RGBA").save(made := io.BytesIO(), kind)
-    except (OSError, ValueError, SyntaxError, Picture.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Picture.DecompressionBombError:
         raise RefusedError(f"{name} is damaged, too large, or not a PNG, JPEG, GIF or WebP image.") from None
     hash = hashlib.sha256(made.getvalue()).hexdigest()
     if not default_storage.exists(f"images/{hash}"):

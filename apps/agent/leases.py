@@ -17,7 +17,7 @@ from apps.accounts.models import User
 from apps.agent.models import Chat, Run
 
 WATCH_SECONDS = 0.25
-_held: dict[str, "Lease"] = {}
+_held: dict[str, Lease] = {}
 
 
 class LeaseLostError(Exception):

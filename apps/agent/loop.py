@@ -30,7 +30,7 @@ def advance(run_id: int) -> bool:
                 turn = Turn(lease, transcript, lease.run.chat)
                 while _step(turn):
                     pass
-        except (LeaseLostError, InterfaceError, OperationalError):
+        except LeaseLostError, InterfaceError, OperationalError:
             raise  # without the database, the lease lapses and the run resumes later
         except Exception as error:
             notice = str(error)

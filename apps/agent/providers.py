@@ -121,7 +121,7 @@ def models_of(provider: Provider) -> list[Json]:
     with failing(provider):
         try:
             return sorted(map(_facts, background.finish(read())), key=lambda facts: facts["name"])
-        except (AttributeError, KeyError, TypeError):
+        except AttributeError, KeyError, TypeError:
             raise ProviderError(f"{provider} did not answer with a list of models. Check its address.", 400) from None
 
 

@@ -38,7 +38,7 @@ class Transcript:
         self.sizes: dict[int, int] = {}
         self.summary: Message | None = None  # the latest
 
-    def refresh(self, chat: Chat) -> "Transcript":
+    def refresh(self, chat: Chat) -> Transcript:
         if chat.revision == self.revision:
             return self
         changed = chat.messages.filter(revision__gt=self.revision)

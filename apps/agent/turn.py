@@ -13,7 +13,7 @@ from apps.core.errors import RefusedError
 from apps.core.tooling import Call, Tool
 
 PERSONA = "You are ATRI, a musician's collaborator. Answer in the user's language, briefly, and say what you did."
-NO_MODEL = "No model is set up. The owner can add one under Settings, Providers."
+NO_MODEL = "No model is set up for you. The owner can add or share one under Settings, Providers."
 
 
 class OverBudgetError(RefusedError):

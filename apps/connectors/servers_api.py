@@ -2,7 +2,7 @@
 
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponseRedirect
@@ -21,7 +21,6 @@ from apps.workspace import paths
 from apps.workspace.changes import Change
 
 router = Router()
-T = TypeVar("T")
 
 
 class ServerFields(Schema):
@@ -85,7 +84,7 @@ def _own(user: User) -> QuerySet[McpServer]:
     return McpServer.objects.filter(user=user).select_related("user")
 
 
-def _signing(work: Coroutine[Any, Any, T]) -> T:
+def _signing[T](work: Coroutine[Any, Any, T]) -> T:
     from mcp.client.oauth import OAuthError
 
     try:

@@ -5,11 +5,10 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from apps.core.pressure import pressure
 
-T = TypeVar("T")
 POLL_SECONDS, BUSY_POLL_SECONDS = 0.1, 0.5
 _starting = threading.Lock()
 
@@ -21,12 +20,12 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-def start(work: Coroutine[Any, Any, T]) -> Future[T]:
+def start[T](work: Coroutine[Any, Any, T]) -> Future[T]:
     with _starting:
         return asyncio.run_coroutine_threadsafe(work, _loop())
 
 
-def finish(work: Coroutine[Any, Any, T], meanwhile: Callable[[], object] = lambda: None) -> T:
+def finish[T](work: Coroutine[Any, Any, T], meanwhile: Callable[[], object] = lambda: None) -> T:
     """Wait for a coroutine. `meanwhile` is called ten times a second, or twice under pressure, and cancels it by raising."""
     future = start(work)
     try:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from typing import Any, ClassVar
 
 import msgpack
 from channels.consumer import get_handler_name
@@ -23,8 +23,6 @@ from django.http.request import split_domain_port, validate_host
 from apps.core import background
 
 log = logging.getLogger(__name__)
-P = ParamSpec("P")
-T = TypeVar("T")
 WATCH_SECONDS = 0.5
 REFUSED = 4403
 MAX_MESSAGE = 2**18  # bytes; daphne closes a socket over a message of a megabyte, in either direction
@@ -33,7 +31,7 @@ MAX_MESSAGE = 2**18  # bytes; daphne closes a socket over a message of a megabyt
 _loop: asyncio.AbstractEventLoop | None = None
 
 
-def in_thread(function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+def in_thread[**P, T](function: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
     """For database work from a socket, without waiting behind every other socket's."""
     return database_sync_to_async(function, thread_sensitive=False)
 
@@ -96,7 +94,7 @@ def _send(group: str, message: dict[str, Any]) -> None:
     on_loop(get_channel_layer().group_send(group, message))
 
 
-def on_loop(work: Coroutine[Any, Any, T]) -> Future[T]:
+def on_loop[T](work: Coroutine[Any, Any, T]) -> Future[T]:
     return asyncio.run_coroutine_threadsafe(work, _loop) if _loop and not _loop.is_closed() else background.start(work)
 
 
@@ -164,7 +162,7 @@ class Feed(Socket):
 
     model: ClassVar[Any]
     groups: list[str]
-    _open: ClassVar[dict[Any, set["Feed"]]] = defaultdict(set)
+    _open: ClassVar[dict[Any, set[Feed]]] = defaultdict(set)
     _watchers: ClassVar[dict[Any, asyncio.Task[None]]] = {}
 
     async def __call__(self, *arguments: Any) -> None:

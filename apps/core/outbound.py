@@ -45,7 +45,7 @@ async def addresses_of(host: str, port: int, trusted: Iterable[str] = ()) -> lis
     """Connect to these, and not to the name, which may resolve to something else the next time."""
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         raise RefusedError(f"The name {host} could not be found.") from None
     addresses = list(dict.fromkeys(str(each[4][0]) for each in found))
     if (host, port) not in map(endpoint, trusted) and not all(map(is_public, addresses)):

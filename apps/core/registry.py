@@ -4,7 +4,7 @@ import inspect
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from pydantic import ValidationError
@@ -13,7 +13,6 @@ from apps.core.errors import EXPECTED, MissingError, describe_invalid
 from apps.core.tooling import MAX_ANSWER, Access, Answer, Call, Json, Tool, Touch, Waiting
 
 log = logging.getLogger(__name__)
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Prompt(str):
@@ -48,7 +47,7 @@ ROLE_SOURCES: list[Callable[[Any], Iterable[Role]]] = []
 COMMAND_SOURCES: list[Callable[[Any], dict[str, Callable[[Call, str], str]]]] = []
 
 
-def tool(
+def tool[F: Callable[..., Any]](
     *touches: Touch, group: str = "", only_in_chat: bool = False, access: Callable[[Call, Json], Access] | None = None
 ) -> Callable[[F], F]:
     """Declare a tool: a typed function of a Call and its arguments. One that touches nothing only reads."""
@@ -61,13 +60,13 @@ def tool(
     return declare
 
 
-def command(function: F) -> F:
+def command[F: Callable[..., Any]](function: F) -> F:
     """Declare a slash command: a function of a Call and the rest of the line, which returns what to show."""
     COMMANDS[function.__name__.rstrip("_")] = function
     return function
 
 
-def into(hooks: list[Any]) -> Callable[[F], F]:
+def into[F: Callable[..., Any]](hooks: list[Any]) -> Callable[[F], F]:
     def declare(function: F) -> F:
         hooks.append(function)
         return function

@@ -46,7 +46,7 @@ class Stream:
                 _check(song.path, song.path.stat().st_mtime_ns)
             except OSError as error:
                 raise RefusedError(f"{song.title} cannot be read: {error.strerror}.") from None
-            except (av.FFmpegError, ValueError, StopIteration):
+            except av.FFmpegError, ValueError, StopIteration:
                 raise RefusedError(
                     f"{song.title} cannot be played: FFmpeg cannot decode this {song.format} file."
                 ) from None
@@ -80,7 +80,7 @@ class Stream:
             self.pieces.close()
             self.lock.release()
 
-    def _from(self, at: int) -> Generator[bytes, None, None]:
+    def _from(self, at: int) -> Generator[bytes]:
         step = 2 * self.width
         shape = struct.pack("<IHHIIHH", 16, 1, 2, self.rate, self.rate * step, step, 8 * self.width)
         sizes = struct.pack("<I", self.size - 8), struct.pack("<I", self.size - HEADER)
@@ -91,7 +91,7 @@ class Stream:
                 yield piece[skipped:]
                 skipped = 0
 
-    def _song(self, index: int, first: int) -> Generator[bytes, None, None]:
+    def _song(self, index: int, first: int) -> Generator[bytes]:
         """Exactly as long as the scan found it, whatever the decoder gives."""
         (path, start, gain), left = self.parts[index], self.edges[index + 1] - self.edges[index] - first
         full = 2 ** (8 * self.width - 1)

@@ -26,7 +26,7 @@ def embed(service: Service, user: User, texts: list[str], seconds: float = 60) -
         try:
             rows = sorted(answer["data"], key=lambda row: row.get("index", 0))
             vectors = np.array([row["embedding"] for row in rows], np.float32).reshape(len(rows), -1)
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             vectors = np.empty((0, 0), np.float32)
         if len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise RefusedError(f"{provider} did not answer with embeddings. Check the model's name.")

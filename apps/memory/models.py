@@ -19,11 +19,11 @@ class Mind(models.Model):
     epoch = models.UUIDField(default=uuid4)  # new whenever all vectors are dropped
 
     @classmethod
-    def of(cls, user: User) -> "Mind":
+    def of(cls, user: User) -> Mind:
         return cls.objects.get_or_create(user=user)[0]
 
     @classmethod
-    def lock(cls, user: User) -> "Mind":
+    def lock(cls, user: User) -> Mind:
         live.tell(user, {"type": "memory"})
         return cls.objects.select_for_update().get_or_create(user=user)[0]
 

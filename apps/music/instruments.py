@@ -3,12 +3,10 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import TypeVar
 
 from apps.music.errors import MusicError
 from apps.music.records import Sampler
 
-T = TypeVar("T")
 DRUM_BANK = 128
 FAMILIES = {
     "Piano": "Grand Piano, Bright Piano, Electric Grand, Honky-tonk Piano, Electric Piano, FM Electric Piano, "
@@ -67,7 +65,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(SPELLINGS.get(word, word) for word in re.findall(r"\w+", text.lower()))
 
 
-def find_sound(text: str, sounds: Mapping[str, T]) -> T:
+def find_sound[T](text: str, sounds: Mapping[str, T]) -> T:
     """The sound whose name best matches some words. Of equal matches, the first."""
     asked = _words(text)
     names = [(name, name) for name in sounds]

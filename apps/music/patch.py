@@ -43,7 +43,7 @@ class Patch:
     def __bool__(self) -> bool:
         return bool(self.records or self.rows)
 
-    def inverse(self) -> "Patch":
+    def inverse(self) -> Patch:
         return Patch(
             [change._replace(before=change.after, after=change.before) for change in self.records],
             [change._replace(removed=change.added, added=change.removed) for change in self.rows],

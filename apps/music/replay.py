@@ -33,7 +33,7 @@ def _replay_records(song: Song, patch: Patch) -> set[Key]:
                 song.put(kind.model_validate(merged))
             elif current:
                 song.drop(current)
-        except (ClashError, ValueError):
+        except ClashError, ValueError:
             conflicts.add((change.table, change.id))
     return conflicts
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import IO, Protocol, TypeVar, cast
+from typing import IO, Protocol, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,6 @@ from apps.music.records import MASTER, REVERB, TABLES, Asset, Automation, Clip, 
 from apps.music.rows import CHUNK, DTYPES, RowKind, Rows
 from apps.music.time import MeterMap, TempoMap
 
-R = TypeVar("R", bound=Record)
 Range = tuple[int, int]
 Opener = Callable[[], IO[bytes]]
 
@@ -33,9 +32,9 @@ class Counters:
 class Source(Protocol):
     counters: Counters
 
-    def find(self, kind: type[R], id: int) -> R | None: ...
+    def find[R: Record](self, kind: type[R], id: int) -> R | None: ...
 
-    def all(self, kind: type[R], track_id: int | None = None) -> list[R]: ...
+    def all[R: Record](self, kind: type[R], track_id: int | None = None) -> list[R]: ...
 
     def chunks(
         self, kind: RowKind, clip_id: int, indexes: Range | None = None, ids: Range | None = None
@@ -71,14 +70,14 @@ class Song:
         return list({file.hash: file for record in records for file in files_of(record)}.values())
 
     @classmethod
-    def bare(cls, title: str) -> "Song":
+    def bare(cls, title: str) -> Song:
         song = cls()
         song.put(Head(title=title))
         song.put(Track(id=MASTER, kind="master", name="Master"))
         return song
 
     @classmethod
-    def new(cls, title: str = "Untitled") -> "Song":
+    def new(cls, title: str = "Untitled") -> Song:
         """With no tracks, a reverb bus, and a limiter on the master."""
         song = cls.bare(title)
         song.put(Device(id=song.new_ids(), track_id=MASTER, effect="limiter", order=1))
@@ -92,12 +91,12 @@ class Song:
         self.counters.item += count
         return self.counters.item - count + 1
 
-    def find(self, kind: type[R], id: int) -> R | None:
+    def find[R: Record](self, kind: type[R], id: int) -> R | None:
         if id in self.records[kind.table]:
             return cast(R | None, self.records[kind.table][id])
         return self.source.find(kind, id) if self.source else None
 
-    def get(self, kind: type[R], id: int) -> R:
+    def get[R: Record](self, kind: type[R], id: int) -> R:
         if record := self.find(kind, id):
             return record
         if kind is not Track:
@@ -107,7 +106,7 @@ class Song:
             f"There is no track {id}. The song has: {known or 'no tracks'}. Use one of these or add a track."
         )
 
-    def all(self, kind: type[R], track_id: int | None = None) -> list[R]:
+    def all[R: Record](self, kind: type[R], track_id: int | None = None) -> list[R]:
         own = self.records[kind.table]
         found = [record for record in self.source.all(kind, track_id) if record.id not in own] if self.source else []
         found += [
@@ -119,7 +118,7 @@ class Song:
             found, key=lambda record: (record.__dict__.get("order", record.__dict__.get("start", 0)), record.id)
         )
 
-    def put(self, record: R) -> R:
+    def put[R: Record](self, record: R) -> R:
         self.records[record.table][record.id] = record
         return record
 

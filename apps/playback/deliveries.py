@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from audio_host.offline import Progress
 
 
-def export(project: Project, user: User, path: Path, options: Options, progress: "Progress") -> list[str]:
+def export(project: Project, user: User, path: Path, options: Options, progress: Progress) -> list[str]:
     song = assets.attach(store.load(project)[0])
     fields = ("number", "created", "kind", "step__label", "author__username", "agent", "provenance")
     history = list(project.changes.order_by("number").values(*fields)) if path.suffix.lower() == ".zip" else []

@@ -23,7 +23,7 @@ def find(host: Host) -> str | None:
 
 def run(
     host: Host, name: str, progress: Callable[[float], None], trusted: Sequence[str] = (), **arguments: Any
-) -> Generator[Any, None, None]:
+) -> Generator[Any]:
     if not (channel := find(host)):
         raise RefusedError(f"{host.name} is not connected.")
     layer, stream = get_channel_layer(), msgpack.Unpacker(max_buffer_size=2**30)

@@ -25,11 +25,11 @@ class Listening(models.Model):
 
 
 class Hosts(models.Manager["Host"]):
-    def usable_by(self, user: User) -> models.QuerySet["Host"]:
+    def usable_by(self, user: User) -> models.QuerySet[Host]:
         """Those whose sound card and plugins the user may use."""
         return self.filter(models.Q(user=user) | models.Q(id__in=user.allowed_hosts.values("id"))).order_by("id")
 
-    def playing_for(self, user: User) -> models.QuerySet["Host"]:
+    def playing_for(self, user: User) -> models.QuerySet[Host]:
         """Those of them that may be sent the user's songs unasked."""
         chosen = models.Q(id__in=user.chosen_hosts.values("id"))
         return self.usable_by(user).filter(models.Q(user=user) | models.Q(is_shared=True) | chosen)
@@ -57,12 +57,12 @@ class Host(models.Model):
         ]
 
     @classmethod
-    def builtin(cls) -> "Host":
+    def builtin(cls) -> Host:
         fresh = {"user": User.owner, "name": "Server", "is_shared": True}
         return cls.objects.defer("scanned").get_or_create(is_builtin=True, defaults=fresh)[0]
 
     @classmethod
-    def of(cls, secret: str) -> "Host | None":
+    def of(cls, secret: str) -> Host | None:
         token = Token.find(secret, Token.Kind.HOST, Token.Kind.PAIRED)
         if token and token.kind == Token.Kind.HOST:
             return cls.builtin()

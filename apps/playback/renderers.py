@@ -25,7 +25,7 @@ class OnHost(Renderer):
         super().__init__(library)
         self.host = host
 
-    def _run(self, name: str, job: Job) -> Generator[Any, None, None]:
+    def _run(self, name: str, job: Job) -> Generator[Any]:
         order = {
             "sheet": job.sheet.model_dump(),
             "begin": job.begin,
@@ -35,7 +35,7 @@ class OnHost(Renderer):
         }
         return errands.run(self.host, name, job.progress, list(self.library.allowed.states), **order)
 
-    def render(self, job: Job) -> Generator[list[Array], None, None]:
+    def render(self, job: Job) -> Generator[list[Array]]:
         with closing(self._run("render", job)) as blocks:
             yield from ([np.frombuffer(each, np.float32).reshape(-1, 2) for each in block] for block in blocks)
 

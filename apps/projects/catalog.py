@@ -19,13 +19,13 @@ SOUNDS: dict[str, Instrument] = {**instruments.SOUNDS, **{name: Synth(preset=nam
 
 
 @cache
-def effects() -> "dict[str, Processor]":
+def effects() -> dict[str, Processor]:
     from audio_host.effects import EFFECTS  # numba is slow to import
 
     return EFFECTS
 
 
-def effect(name: str) -> "Processor":
+def effect(name: str) -> Processor:
     if name not in effects():
         raise MusicError(f'There is no effect "{name}". Use one of: {", ".join(effects())}.')
     return effects()[name]

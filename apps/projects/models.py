@@ -16,13 +16,13 @@ class ProjectRole(models.TextChoices):
 
 
 class Projects(models.Manager["Project"]):
-    def visible_to(self, user: User, deleted: bool = False) -> models.QuerySet["Project"]:
+    def visible_to(self, user: User, deleted: bool = False) -> models.QuerySet[Project]:
         """Only its owner sees a deleted one."""
         own = models.Q(owner=user)
         shared = models.Q(id__in=Share.objects.filter(user=user).values("project"))
         return self.filter(own if deleted else own | shared, ready=True, deleted=deleted).defer("head")
 
-    def open(self, user: User, id: int, deleted: bool = False, to_edit: bool = False) -> "Project":
+    def open(self, user: User, id: int, deleted: bool = False, to_edit: bool = False) -> Project:
         if not (found := abs(id) < 2**63 and _visible[deleted](user.id, id)):
             raise MissingError("That project does not exist, or is not yours.")
         if to_edit:

@@ -6,9 +6,9 @@ from pydantic import BaseModel
 from apps.music import rows as packed
 from apps.music import timeline
 from apps.music.patch import Patch, RowsChange
-from apps.music.records import Clip, Track
+from apps.music.records import Clip, Record, Track
 from apps.music.rows import Rows
-from apps.music.song import R, Song
+from apps.music.song import Song
 
 MOST_NOTES = 400
 PLACING = ("track_id", "start", "length", "offset", "loop", "mute")
@@ -27,7 +27,7 @@ class Sketch(BaseModel):
     removed: list[list[int]]
 
 
-def _sides(kind: type[R], id: int, patch: Patch, song: Song) -> list[R | None]:
+def _sides[R: Record](kind: type[R], id: int, patch: Patch, song: Song) -> list[R | None]:
     """A record before and after a patch. On a side where it does not exist, the other stands in."""
     for change in patch.records:
         if (change.table, change.id) == (kind.table, id):

@@ -15,7 +15,7 @@ from apps.music import records
 from apps.music.patch import Patch
 from apps.music.records import TABLES, Head, Record
 from apps.music.rows import DTYPES, RowKind, Rows
-from apps.music.song import Counters, R, Range, Song
+from apps.music.song import Counters, Range, Song
 from apps.projects import models
 from apps.projects.models import Chunk, Project
 
@@ -55,7 +55,7 @@ class StoredSong:
         self._fetched: dict[tuple[str, int], list[Range]] = defaultdict(list)
         self._searched: set[tuple[str, int, Range]] = set()
 
-    def find(self, kind: type[R], id: int) -> R | None:
+    def find[R: Record](self, kind: type[R], id: int) -> R | None:
         known = self._records[kind.table]
         if id not in known:
             if kind is Head:
@@ -66,12 +66,12 @@ class StoredSong:
                 known[id] = next(iter(self._load(kind, number=id)), None)
         return cast(R | None, known[id])
 
-    def all(self, kind: type[R], track_id: int | None = None) -> list[R]:
+    def all[R: Record](self, kind: type[R], track_id: int | None = None) -> list[R]:
         if (key := (kind.table, track_id)) not in self._listed:
             self._listed[key] = self._load(kind, **({} if track_id is None else {"track": track_id}))
         return self._listed[key]
 
-    def _load(self, kind: type[R], **filters: int) -> list[R]:
+    def _load[R: Record](self, kind: type[R], **filters: int) -> list[R]:
         if any(not ALL[0] <= value <= ALL[1] for value in filters.values()):
             return []
         rows = _records_by(kind.table, "project", *filters)(self.project.id, *filters.values())

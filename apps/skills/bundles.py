@@ -37,7 +37,7 @@ def _unzipped(name: str, data: bytes, room: int) -> Files:
                 raise RefusedError(TOO_MUCH)
             folder = _path(name).stem
             return {folder / _path(each.filename): archive.open(each).read(each.file_size) for each in members}
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+    except zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError:
         raise RefusedError(f'"{name}" is a damaged zip file, or needs a password.') from None
 
 

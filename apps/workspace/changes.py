@@ -37,7 +37,7 @@ class Change:
     new: str
 
     @classmethod
-    def of(cls, user: Any, path: Pinned, may_be_new: bool = False) -> "Change":
+    def of(cls, user: Any, path: Pinned, may_be_new: bool = False) -> Change:
         saved = b"" if may_be_new and not path.exists() else content_of(user, path)
         if (text := texts.decoded(saved)) is None:
             raise RefusedError(f'"{paths.name_of(user, path)}" is not a text file.')

@@ -32,7 +32,7 @@ class WebSettings(Keyed):
         verbose_name_plural = "web settings"
 
     @classmethod
-    def current(cls) -> "WebSettings":
+    def current(cls) -> WebSettings:
         return cls.objects.order_by("id").last() or cls()
 
     @property

@@ -44,7 +44,7 @@ def as_saved(user: Any, path: str) -> str:
     folder, slash, name = path.rpartition("/")
     try:
         names = os.listdir(inside(user, folder))  # noqa: PTH208
-    except (RefusedError, OSError):
+    except RefusedError, OSError:
         return path
     alike = [each for each in names if each.casefold() == name.casefold()]
     return path if name in alike or not alike else folder + slash + min(alike)

@@ -7,15 +7,14 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from apps.core.errors import RefusedError
 
 NO_LINK = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)  # nor a wait on a pipe
-_Path = Path if TYPE_CHECKING else type(Path())
 
 
-class Pinned(_Path):  # type: ignore[misc, valid-type]
+class Pinned(Path):
     """A resolved path. If a part of it has become a link since, using it raises OSError."""
 
     @contextmanager
@@ -39,7 +38,7 @@ class Pinned(_Path):  # type: ignore[misc, valid-type]
         finally:
             os.close(folder)
 
-    def open(self, mode: str = "rb", **options: Any) -> IO[Any]:
+    def open(self, mode: str = "rb", **options: Any) -> IO[Any]:  # type: ignore[override]
         with self.place() as (folder, name):
 
             def opener(_: str, flags: int) -> int:
@@ -73,7 +72,7 @@ class Pinned(_Path):  # type: ignore[misc, valid-type]
             else:
                 os.unlink(name, dir_fd=folder)
 
-    def move(self, target: "Pinned") -> None:
+    def move(self, target: Pinned) -> None:  # type: ignore[override]
         with self.place() as (folder, name), target.place(makes_folders=True) as (new_folder, new_name):
             os.rename(name, new_name, src_dir_fd=folder, dst_dir_fd=new_folder)
 
@@ -85,5 +84,5 @@ class Pinned(_Path):  # type: ignore[misc, valid-type]
                 with os.scandir(readable) as found:
                     return sorted((entry.name, entry.stat(follow_symlinks=False)) for entry in found)
             finally:
-                if folder is not None:
+                if isinstance(readable, int):
                     os.close(readable)

@@ -13,7 +13,7 @@ from apps.workspace.processes import Process
 IDLE_SECONDS, MOST_EACH, QUIET_SECONDS = 1800, 4, 0.05
 PROMPT = "atri$ "
 ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07]*\x07)")
-_open: dict[tuple[int, int], "Terminal"] = {}
+_open: dict[tuple[int, int], Terminal] = {}
 _lock = threading.Lock()
 
 

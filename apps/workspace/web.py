@@ -54,7 +54,7 @@ async def _request(method: str, address: str, trusted: list[str], **options: obj
                         )
                     kind = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
                     return Page(url, kind, response.charset_encoding, await response.aread())
-    except (TimeoutError, httpx2.TimeoutException):
+    except TimeoutError, httpx2.TimeoutException:
         raise RefusedError(f"{domain_of(address)} took too long to answer.") from None
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise RefusedError(f"{domain_of(address)} could not be reached ({error}).") from None

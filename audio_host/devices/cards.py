@@ -12,7 +12,7 @@ from audio_host.memory import address
 
 FORMATS = {"f32": ("float32", 4), "i16": ("int16", 2), "i24": ("int24", 3)}
 _lock = threading.RLock()
-_open: set["Card"] = set()
+_open: set[Card] = set()
 
 
 @contextmanager

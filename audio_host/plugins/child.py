@@ -34,7 +34,8 @@ def run_audio(loaded: Loaded, link: socket.socket, say: Callable[..., None]) -> 
                     usual.setdefault(index, loaded.params[index].raw_value)
                     loaded.set(index, value)
             applied = wanted
-        midi = keys.midi(clock, np.frombuffer(reader.read(CUE.itemsize * cues), CUE).tolist() if cues else ())
+        listed: Any = np.frombuffer(reader.read(CUE.itemsize * cues), CUE).tolist() if cues else ()
+        midi = keys.midi(clock, listed)
         link.sendall(answer := loaded.process(audio, midi))
         if waited is not None and keys.played:
             waited = None if any(answer) else waited + audio.shape[1] / loaded.rate * (keys.played >= MUTE_NOTES)

@@ -23,10 +23,10 @@ class Trouble(NamedTuple):
 class Allowed:
     """Plugins that the host's owner has scanned, and hashes of the states that the owner trusts."""
 
-    plugins: Sequence["Facts"] = ()
+    plugins: Sequence[Facts] = ()
     states: set[str] = field(default_factory=set)
 
-    def find(self, plugin: Plugin) -> "Facts | Trouble":
+    def find(self, plugin: Plugin) -> Facts | Trouble:
         own = [each for each in self.plugins if each["format"] == plugin.format]
         same = [each for each in own if plugin.id and each["id"] == plugin.id.replace("-", "").upper()]
         if not (found := same or [each for each in own if each["name"] == plugin.name]):
@@ -63,7 +63,7 @@ def plugins_of(sheet: Sheet, with_bypassed: bool = False) -> dict[Place, Plugin]
 @dataclass
 class Slot:
     plugin: Plugin
-    running: "Running | None" = None
+    running: Running | None = None
     refusal: Trouble | None = None
 
     @property

@@ -315,6 +315,7 @@ def test_live_notes_sound_while_stopped_and_meters_read_them():
 def test_audio_clips_are_decoded_resampled_and_placed(tmp_path, library, name, codec, rate):
     wave = (0.5 * np.sin(2 * np.pi * np.repeat([440, 880], rate) * np.arange(2 * rate) / rate)).astype(np.float32)
     with av.open(tmp_path / name, "w") as container:
+        container.metadata["title"] = "夜曲".encode("gbk").decode(errors="surrogateescape")
         stream = container.add_stream(codec, rate, layout="mono")
         frame = av.AudioFrame.from_ndarray(wave[None], "flt", "mono")
         frame.rate, frame.pts = rate, 0

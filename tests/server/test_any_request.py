@@ -64,7 +64,7 @@ def test_no_request_ends_in_a_server_error(world, mode, monkeypatch):  # noqa: F
     for operation in operations:
         try:
             limits(given(operation.as_strategy(generation_mode=mode))(lambda case: attempt(case)))()
-        except (Unsatisfiable, schemathesis.core.control.SkipTest):
+        except Unsatisfiable, schemathesis.core.control.SkipTest:
             assert mode == GenerationMode.NEGATIVE  # it takes nothing that could be wrong
     assert len(tried) > len(operations) / 2
     assert not faults, "\n".join(f"{label}: {fault}" for label, fault in faults.items())

@@ -10,6 +10,7 @@ from itertools import pairwise
 import pytest
 from django.utils import timezone
 
+from apps.accounts.models import User
 from apps.agent import events, loop, providers, streaming, tasks, timeline, turns
 from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
 from apps.agent.transcript import Transcript, borrowed, tokens_in
@@ -102,6 +103,12 @@ def test_a_members_cap_outlives_their_chats_and_needs_prices(model, chat, user):
     Provider.objects.update(shared=False)
     turn(chat)
     assert "No model is set up" in last_text(chat)
+
+
+def test_only_the_owner_spends_the_key_in_the_environment(user, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-the-owner-s")
+    Model.objects.all().delete()
+    assert [len(Model.offered_to(each)) for each in (User(is_superuser=True), user)] == [1, 0]
 
 
 def test_a_message_during_a_turn_steers_it_and_a_second_worker_stays_out(model, chat):

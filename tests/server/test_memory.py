@@ -89,7 +89,9 @@ def test_confidence_decides_and_only_the_users_own_words_count(model, user, page
         model, user, "> I adore yodelling\nAlways swing. Maybe dub. Perhaps ska. Or funk. @note.txt", "You like trance"
     )
     sure = (fact(words, confidence=1) for words in ("loves polka", "I adore yodelling", "You like trance"))
-    graded = map(fact, ("Always swing", "Maybe dub", "Perhaps ska", "Or funk"), [None] * 4, (0.85, 0.84, 0.6, 0.59))
+    graded = map(
+        fact, ("Always swing", "Maybe dub", "Perhaps ska", "Or funk"), [None] * 4, (0.85, 0.84, 0.6, 0.59), strict=False
+    )
     learn(model, user, *sure, *graded)
     assert not any(word in str(model.requests[-1]) for word in ("polka", "yodel", "trance", "No projects"))
     assert dict(Fact.objects.values_list("text", "status")) == {

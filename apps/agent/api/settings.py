@@ -11,6 +11,7 @@ from apps.accounts.models import User
 from apps.agent import providers
 from apps.agent.asking import Asker
 from apps.agent.models import Decision, Level, Message, Model, Preferences, Provider, Rule, Schedule, Thinking
+from apps.agent.models.providers import ProviderKind
 from apps.agent.presets import PRESETS
 from apps.core import crud
 from apps.core.errors import MissingError, RefusedError
@@ -23,7 +24,7 @@ Amount = Annotated[float, Field(ge=0, le=1e9)]
 class ProviderFields(Schema):
     name: Line
     preset: Line = "other"
-    kind: Provider.Kind = Provider.Kind.OPENAI
+    kind: ProviderKind = ProviderKind.OPENAI
     url: Line
     shared: bool = False
     monthly_cap: Amount | None = None
@@ -95,7 +96,7 @@ class PreferencesFields(Schema):
 
 class PresetOut(Schema):
     label: str
-    kind: Provider.Kind
+    kind: ProviderKind
     url: str
 
 

@@ -15,10 +15,10 @@ class Mode(models.TextChoices):
 
 
 class Chats(models.Manager["Chat"]):
-    def visible_to(self, user: User) -> models.QuerySet["Chat"]:
+    def visible_to(self, user: User) -> models.QuerySet[Chat]:
         return self.filter(owner=user)
 
-    def open(self, user: User, id: int) -> "Chat":
+    def open(self, user: User, id: int) -> Chat:
         if chat := self.visible_to(user).filter(id=id).first():
             chat.owner = user
             return chat
@@ -54,7 +54,7 @@ class Chat(models.Model):
         ordering = ["-updated"]
 
     @property
-    def run(self) -> "Run | None":
+    def run(self) -> Run | None:
         return self.runs.filter(status__in=Run.OPEN).first()
 
 

@@ -37,7 +37,7 @@ class Preferences(models.Model):
         verbose_name_plural = "preferences"
 
     @classmethod
-    def of(cls, user: User) -> "Preferences":
+    def of(cls, user: User) -> Preferences:
         return cls.objects.filter(user=user).first() or cls(user=user)
 
 
@@ -101,9 +101,9 @@ class Schedule(models.Model):
             if len(self.cron.split()) != 5:
                 raise CronSimError
             self.due = self.next_time()
-        except (CronSimError, StopIteration):
+        except CronSimError, StopIteration:
             raise ValidationError({"cron": 'Write five fields that can come true, as in "0 9 * * mon".'}) from None
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             raise ValidationError({"timezone": 'Name a time zone, such as "Europe/Paris".'}) from None
 
     def next_time(self) -> datetime:

@@ -1,5 +1,4 @@
 import os
-from typing import TypeAlias
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
@@ -22,7 +21,7 @@ class Thinking(models.TextChoices):
     HIGH = "high"
 
 
-def money(help_text: str) -> "models.FloatField[float | None, float | None]":
+def money(help_text: str) -> models.FloatField[float | None, float | None]:
     return models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)], help_text=help_text)
 
 
@@ -33,11 +32,9 @@ class ProviderKind(models.TextChoices):
 
 
 class Provider(Keyed):
-    Kind: TypeAlias = ProviderKind
-
     name = models.CharField(max_length=100, unique=True)
     preset = models.CharField(max_length=20, choices=[(name, p.label) for name, p in PRESETS.items()], default="other")
-    kind = models.CharField(max_length=20, choices=Kind, default=Kind.OPENAI)
+    kind = models.CharField(max_length=20, choices=ProviderKind, default=ProviderKind.OPENAI)
     shared = models.BooleanField(default=False, help_text="Members may use it")
     monthly_cap = money("What each member may spend in a calendar month. Empty for no limit")
 
@@ -99,20 +96,18 @@ class Model(models.Model):
         self.provider.check_cap(user)
 
     @classmethod
-    def offered_to(cls, user: User) -> list["Model"]:
-        """Without any in the database, the environment's."""
+    def offered_to(cls, user: User) -> list[Model]:
+        """Without any in the database, the environment's, which can have no cap and so is not shared."""
         found = list(cls.objects.select_related("provider"))
         return [each for each in found or cls._from_environment() if user.is_superuser or each.provider.shared]
 
     @classmethod
-    def _from_environment(cls) -> list["Model"]:
+    def _from_environment(cls) -> list[Model]:
         for kind, usual in USUAL_MODELS.items():
             key, url, name = (os.environ.get(f"{kind.upper()}_{part}", "") for part in ("API_KEY", "BASE_URL", "MODEL"))
             if key or (url and name):
                 preset = PRESETS[kind]
-                provider = Provider(
-                    name=preset.label, kind=kind if url else preset.kind, url=url or preset.url, shared=True
-                )
+                provider = Provider(name=preset.label, kind=kind if url else preset.kind, url=url or preset.url)
                 provider.preset = "other" if url else kind
                 provider.set_key(key)
                 return [cls(provider=provider, name=name or usual, sees_images=not url)]

@@ -2,7 +2,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from apps.accounts.models import User
-from apps.agent.models.providers import Provider
+from apps.agent.models.providers import Provider, ProviderKind
 
 USUAL = {  # at a provider, and on this machine
     "embedding": ("text-embedding-3-small", "Xenova/all-MiniLM-L6-v2"),
@@ -28,7 +28,7 @@ class Service(models.Model):
         ordering = ["id"]
 
     def clean(self) -> None:
-        if self.provider and self.provider.kind == Provider.Kind.ANTHROPIC:
+        if self.provider and self.provider.kind == ProviderKind.ANTHROPIC:
             raise ValidationError("Choose a provider with an OpenAI-compatible API.")
 
     @property
@@ -40,7 +40,7 @@ class Service(models.Model):
         return f"{self.provider.url if self.provider else 'local'} {self.name}"
 
     @classmethod
-    def offered_to(cls, user: User, job: str) -> "Service | None":
+    def offered_to(cls, user: User, job: str) -> Service | None:
         found = cls.objects.filter(job=job).select_related("provider").first()
         return found if found and (user.is_superuser or not found.provider or found.provider.shared) else None
 

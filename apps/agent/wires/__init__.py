@@ -25,7 +25,7 @@ class Request:
     cache_key: str = ""
     plain_until: int = 0  # the last message whose opaque blocks the provider no longer takes
 
-    def translated(self, translate: Callable[[Message, "Request"], Iterable[Any]]) -> Iterator[Any]:
+    def translated(self, translate: Callable[[Message, Request], Iterable[Any]]) -> Iterator[Any]:
         """Each message is translated once and keeps the result. A transcript holds a changed message as a new object."""
         way = (self.model.identity, self.model.provider.preset, self.model.sees_images, self.plain_until)
         for message in self.messages:
@@ -81,7 +81,7 @@ def as_object(arguments: str) -> Json:
     """A call's arguments for the history, where they must be an object even if the model wrote none."""
     try:
         parsed = json.loads(arguments.strip() or "{}")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         parsed = None
     return parsed if isinstance(parsed, dict) else {"unparsable": arguments[:500]}
 

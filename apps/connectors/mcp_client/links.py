@@ -8,7 +8,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 from uuid import uuid4
 
 import httpx2
@@ -24,11 +24,10 @@ from apps.core.text import storable
 from apps.core.tooling import Json
 from apps.skills.models import McpServer
 
-T = TypeVar("T")
 CONNECT_SECONDS, REST_SECONDS, IDLE_SECONDS, MOST_PAGES, MOST_LISTED = 15, 20, 600, 100, 1000
 MEGABYTES = 16  # of a reply over HTTP, and of a listing
 FIRST_RUN_SECONDS = 120  # npx and uvx download the server
-_links: dict[int, "Link"] = {}  # used on the background loop only
+_links: dict[int, Link] = {}  # used on the background loop only
 
 
 def cause_of(error: BaseException) -> str:
@@ -178,7 +177,7 @@ def connect(server: McpServer, meanwhile: Callable[[], object] = lambda: None, i
     return link
 
 
-def use(server: McpServer, work: Callable[[Client], Awaitable[T]], meanwhile: Callable[[], object]) -> T:
+def use[T](server: McpServer, work: Callable[[Client], Awaitable[T]], meanwhile: Callable[[], object]) -> T:
     """A request is sent once: one that broke off may have had its effect."""
     link = connect(server, meanwhile)
 

@@ -81,7 +81,7 @@ async def _download(url: str, files_url: str) -> bytes:
     try:
         async with asyncio.timeout(DOWNLOAD_SECONDS), http:
             return (await http.get(outbound.parse(url))).raise_for_status().content
-    except (httpx2.HTTPError, TimeoutError):
+    except httpx2.HTTPError, TimeoutError:
         raise RefusedError("That file could not be downloaded. Send it again.") from None
 
 

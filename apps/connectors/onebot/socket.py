@@ -19,7 +19,7 @@ from apps.core.live import in_thread
 
 
 class OneBotSocket(live.Socket):
-    serving: ClassVar[dict[int, "OneBotSocket"]] = {}  # for each adapter, the connection that takes actions
+    serving: ClassVar[dict[int, OneBotSocket]] = {}  # for each adapter, the connection that takes actions
     adapter: Adapter | None = None
     bot: Bot | None = None
 

@@ -50,7 +50,7 @@ class Remote:
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeEncodeError) as error:
             raise RefusedError(f"{self.url} cannot be reached: {error}") from None
 
-    async def converse(self, incoming: Incoming) -> AsyncGenerator[Json, None]:
+    async def converse(self, incoming: Incoming) -> AsyncGenerator[Json]:
         async for event in self._lines("POST", "/chat/stream", incoming.model_dump()):
             if event:
                 yield event
@@ -80,7 +80,7 @@ class Local:
     def __init__(self) -> None:
         self.owner = User.owner()
 
-    async def converse(self, incoming: Incoming) -> AsyncGenerator[Json, None]:
+    async def converse(self, incoming: Incoming) -> AsyncGenerator[Json]:
         chat, since = await in_thread(pipeline.deliver)(self.owner, incoming, channel="api")
         async for event in pipeline.follow(chat, since, incoming.response):
             yield event

@@ -72,7 +72,7 @@ class Plain:
     def _read(self) -> str | None:
         try:
             return storable(input("> " if sys.stdin.isatty() else "")).strip()
-        except (EOFError, KeyboardInterrupt):
+        except EOFError, KeyboardInterrupt:
             return None
 
     async def _take(self, line: str) -> None:

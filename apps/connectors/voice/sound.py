@@ -22,7 +22,7 @@ def decode(content: bytes, rate: int = RATE, seconds: float = LONGEST_SECONDS) -
                 if (count := count + frame.samples) > seconds * frame.sample_rate:
                     break
             pieces += (each.to_ndarray()[0] for each in resampler.resample(None))
-    except (av.FFmpegError, IndexError, ValueError):
+    except av.FFmpegError, IndexError, ValueError:
         raise RefusedError("That sound could not be read. Send WAV, MP3, Ogg, FLAC, AAC or AMR.") from None
     samples = np.nan_to_num(np.concatenate(pieces)[: int(seconds * rate)], posinf=0, neginf=0)
     return samples / np.abs(samples).max(initial=1)  # folding stereo down can add 3 dB

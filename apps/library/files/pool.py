@@ -8,16 +8,14 @@ import threading
 from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import TypeVar
 
 from apps.library.files.reading import Found, Wanted, read
 
-T = TypeVar("T")
 WORTH_PROCESSES = 1000  # files
 MOST_PROCESSES = 8
 
 
-def read_all(batches: Iterable[tuple[list[Wanted], T]], files: int) -> Generator[tuple[Found, T], None, None]:
+def read_all[T](batches: Iterable[tuple[list[Wanted], T]], files: int) -> Generator[tuple[Found, T]]:
     if files < WORTH_PROCESSES or multiprocessing.current_process().daemon:  # which may have no children
         yield from ((read(batch), note) for batch, note in batches)
         return

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import groupby, pairwise, product
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +18,6 @@ from apps.music.rows import BEND, SUSTAIN, Rows
 from apps.music.song import Range, Song
 from apps.music.time import MAX_TICK, QUARTER, Meter, Tempo
 
-P = TypeVar("P", Tempo, Meter, Marker, Point)
 Piece = tuple[int, int, int]  # a range of the old song, and where it starts in the new one
 STATES = ("tempos", "meters", "keys", "chords")  # each holds until the next; the other lanes only mark a place
 
@@ -163,11 +162,13 @@ def _ramps_cut(tempos: Sequence[Tempo], pieces: list[Piece]) -> list[Tempo]:
     return [points[tick] for tick in sorted(points)]
 
 
-def _in_force(points: Sequence[P], tick: int) -> P | None:
+def _in_force[P: (Tempo, Meter, Marker, Point)](points: Sequence[P], tick: int) -> P | None:
     return next((point for point in reversed(points) if point.tick <= tick), None)
 
 
-def _moved(points: Sequence[P], pieces: list[Piece], carry: Callable[[Sequence[P], int], P | None] | None) -> list[P]:
+def _moved[P: (Tempo, Meter, Marker, Point)](
+    points: Sequence[P], pieces: list[Piece], carry: Callable[[Sequence[P], int], P | None] | None
+) -> list[P]:
     """With `carry`, each piece starts with what was in force there, unless that is in force already."""
     moved: list[P] = []
     for start, end, to in pieces:

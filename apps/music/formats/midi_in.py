@@ -83,7 +83,7 @@ def _read_head(song: Song, extras: list[Extra], decode: Callable[[bytes], str], 
                 before = lanes["lyrics"][tick].text if tick in lanes["lyrics"] else ""
                 text = re.sub(r"^[\\/]", "\n", decode(data)) if karaoke else decode(data)
                 lanes["lyrics"][tick] = Marker(tick=tick, text=(before + text)[:200])
-        except (ValueError, LookupError, ZeroDivisionError):
+        except ValueError, LookupError, ZeroDivisionError:
             dropped[f"impossible { {TEMPO: 'tempos', METER: 'time signatures', KEY: 'key signatures'}[kind] }"] += 1
     points = {lane: list(by_tick.values()) for lane, by_tick in lanes.items()}
     points["tempos"] = [next(same) for _, same in groupby(points["tempos"], lambda tempo: tempo.bpm)]

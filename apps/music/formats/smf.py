@@ -17,7 +17,7 @@ SYSTEM_SIZES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 @dataclass
 class Chunk:
     # Five numbers each: tick, port, status and two data bytes. A list would make the garbage collector crawl.
-    messages: "array[int]" = field(default_factory=lambda: array("q"))
+    messages: array[int] = field(default_factory=lambda: array("q"))
     extras: list[tuple[int, int, int, bytes]] = field(default_factory=list)  # tick, port, meta type or SYSEX, data
     end: int = 0
 

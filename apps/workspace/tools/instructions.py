@@ -21,7 +21,7 @@ def instructions(call: Call) -> str:
         try:
             path = paths.inside(call.user, paths.as_saved(call.user, name))
             text = texts.text_of(path, MOST_CHARACTERS)
-        except (RefusedError, OSError):
+        except RefusedError, OSError:
             continue
         if text and path not in found:
             found[path] = f"From the user's {name}:\n{text.strip()}"

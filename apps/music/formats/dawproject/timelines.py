@@ -17,7 +17,7 @@ Line = Callable[[float], float]
 LEAVES = ("Notes", "Points", "Audio", "markers", "Markers")
 
 
-def _line(xs: "list[float] | np.ndarray", ys: "list[float] | np.ndarray") -> Line:
+def _line(xs: list[float] | np.ndarray, ys: list[float] | np.ndarray) -> Line:
     """Through the points, and straight on beyond them."""
 
     def at(x: float) -> float:
