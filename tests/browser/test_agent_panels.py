@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
@@ -53,7 +54,7 @@ def test_an_mcp_client_offers_candidates_that_are_heard_compared_and_adopted(stu
     ):
         assert heard_pitch(during(record(page, action, 1.6), 1, 1.5)) == pitch
         expect(item.get_by_role("button", pressed=True)).to_be_visible()
-    expect(page.get_by_label("Position in bars")).not_to_contain_text("1.1")
+    expect(page.get_by_label("Position in bars")).to_have_text(re.compile(r"^[6-9]\."))  # long after the song's own end
     assert notes_of(studio.song(), 2) == []
     studio.click("Adopt", high)
     expect(high).to_contain_text("Adopted")

@@ -14,7 +14,7 @@ import { captionOf } from "./place"
 /** Away from a Studio it has a play button of its own, and its name is left to whatever frames it. */
 const props = defineProps<{ candidate: Candidate; editor: Editor; studio?: Deck }>()
 const deck = computed(() => props.studio ?? deckOf(props.editor.id))
-const isHeard = computed(() => deck.value?.auditioned.value === props.candidate.id)
+const isHeard = computed(() => deck.value?.auditioned.value?.id === props.candidate.id)
 const isPlaying = computed(() => isHeard.value && deck.value!.player.isPlaying.value)
 const params = () => ({ path: { id: props.editor.id, candidate_id: props.candidate.id } })
 
@@ -22,14 +22,14 @@ function play() {
   const { player, auditioned } = deck.value ?? openDeck(props.editor.id)
   const starts = props.candidate.sketches.filter(({ end }) => end).map(({ start }) => start)
   if (isPlaying.value) return player.pause()
-  ;[auditioned.value, cued.value] = [props.candidate.id, undefined]
+  ;[auditioned.value, cued.value] = [props.candidate, undefined]
   player.playFrom(starts.length ? Math.min(...starts) : 0)
 }
 
 /** While the song plays, only what is heard changes, so that alternatives can be compared in time. */
 function hear() {
   if (isHeard.value) deck.value!.auditioned.value = null
-  else if (deck.value?.player.isPlaying.value) deck.value.auditioned.value = props.candidate.id
+  else if (deck.value?.player.isPlaying.value) deck.value.auditioned.value = props.candidate
   else play()
 }
 

@@ -12,7 +12,7 @@ export function useCandidates(editor: Editor, deck: () => Deck | undefined) {
   async function load() {
     candidates.value = await insist(() => data(api.GET("/api/projects/{id}/candidates", { params: editor.params })))
     const auditioned = deck()?.auditioned
-    if (auditioned && !candidates.value.some(({ id, conflict }) => id === auditioned.value && !conflict))
+    if (auditioned && !candidates.value.some(({ id, conflict }) => id === auditioned.value?.id && !conflict))
       auditioned.value = null
   }
 

@@ -35,10 +35,10 @@ async function change(lane: "tempos" | "meters", shown: string) {
 }
 
 watch(tick, (now, before) => {
-  const isOver = (at: number) => secondsAt(song.head.tempos, at) > secondsAt(song.head.tempos, song.end) + TAIL_SECONDS
-  const endsHere =
-    isPlaying.value && song.end && now > song.end && !kept.loop.isOn && !prefs.metronome && !isRecording.value
-  if (endsHere && isOver(now) && !isOver(before) && before > song.end) player.stop()
+  const end = Math.max(song.end, ...(studio.auditioned.value?.sketches.map(({ end }) => end) ?? []))
+  const isOver = (at: number) => secondsAt(song.head.tempos, at) > secondsAt(song.head.tempos, end) + TAIL_SECONDS
+  const endsHere = isPlaying.value && end && now > end && !kept.loop.isOn && !prefs.metronome && !isRecording.value
+  if (endsHere && isOver(now) && !isOver(before) && before > end) player.stop()
 })
 </script>
 

@@ -5,6 +5,7 @@ import { openRecorder } from "./recording/recorder"
 import { computed, inject, ref, shallowRef, watch, type InjectionKey } from "vue"
 import { api, data, insist, type Schemas } from "@/api/client"
 import { Player } from "@/audio/player"
+import { deckFor } from "@/audio/stage"
 import { download } from "@/files/addresses"
 import { Editor } from "@/song/editor"
 import { playedOn } from "@/song/played"
@@ -57,8 +58,7 @@ export function openStudio(projectId: number) {
   const pane = ref<"tracks" | "panel" | "side">("tracks")
   /** Raised to ask the piano roll to scroll to its notes. */
   const revealed = ref(0)
-  /** The candidate that is heard in place of the song. */
-  const auditioned = ref<number | null>(null)
+  const { auditioned } = deckFor(player)
   const recorder = openRecorder(editor, player, track, kept.loop)
   const roll = new Viewport(kept.roll)
 
@@ -76,7 +76,6 @@ export function openStudio(projectId: number) {
     (on) => player.set({ type: "metronome", on }),
     { immediate: true },
   )
-  watch(auditioned, (id) => player.set({ type: "candidate", id }), { flush: "sync" })
   player.onLoop = (range) =>
     void Object.assign(kept.loop, range ? { start: range[0], end: range[1], isOn: true } : { isOn: false })
 
