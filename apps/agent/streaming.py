@@ -7,7 +7,7 @@ from typing import Literal
 from apps.agent.models import Chat, Message
 from apps.agent.turn import Turn
 from apps.core import live
-from apps.core.pressure import pressure
+from apps.core.pressure import pressure, pressure_on_edits
 from apps.core.text import storable
 
 KEEP_SECONDS = 0.5
@@ -28,7 +28,7 @@ class Stream:
         self.heard[part] += storable(words)
         if self._is_due:
             return
-        if pause := BUSY_BATCH_SECONDS * pressure():
+        if pause := BUSY_BATCH_SECONDS * pressure_on_edits():
             self._is_due = True
             asyncio.get_running_loop().call_later(pause, self._send)
         else:

@@ -3,12 +3,15 @@
 import time
 
 import psutil
+from django.conf import settings
 
 CALM, FULL = 0.55, 0.7  # shares of one core for this process, or of all for the machine
-SAMPLE_SECONDS, EASING = 0.25, 0.02
+SAMPLE_SECONDS, EASING, EDITING_SECONDS = 0.25, 0.02, 3
 
 
 class Pressure:
+    edited = float("-inf")  # when this process last took a person's edit
+
     def __init__(self) -> None:
         self.level, self.before = 0.0, self._clocks()
 
@@ -28,3 +31,8 @@ class Pressure:
 
 
 pressure = Pressure()
+
+
+def pressure_on_edits() -> float:
+    """For what a person would notice being late. A worker in the large size cannot tell whether anyone is editing."""
+    return pressure() if settings.REDIS_URL or time.monotonic() - pressure.edited < EDITING_SECONDS else 0

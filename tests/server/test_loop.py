@@ -15,7 +15,7 @@ from apps.agent import events, loop, providers, streaming, tasks, timeline, turn
 from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
 from apps.agent.transcript import Transcript, borrowed, tokens_in
 from apps.connectors import pipeline
-from apps.core import live, registry
+from apps.core import live, pressure, registry
 from apps.core.errors import MissingError
 from apps.core.tooling import Tool
 from tests.model_server import Say
@@ -306,10 +306,19 @@ def test_an_older_summary_that_changes_does_not_become_the_latest(chat):
     assert [each.text for each in transcript.refresh(chat).read()] == ["Newer"]
 
 
+def test_words_make_way_only_while_someone_edits(page, project, monkeypatch):
+    monkeypatch.setattr(pressure.Pressure, "__call__", lambda self: 1)
+    monkeypatch.setattr(pressure.pressure, "edited", float("-inf"))
+    assert pressure.pressure_on_edits() == 0
+    edit = {"op": "add_notes", "track_id": 1, "notes": [{"start": 0, "length": 3360, "pitch": 60}]}
+    page.post(f"/api/projects/{project.id}/edits", {"edits": [edit], "key": "one"}, JSON)
+    assert pressure.pressure_on_edits() == 1
+
+
 @pytest.mark.parametrize(("level", "counts"), [(0, [40]), (1, range(2, 20))])
 def test_words_go_out_singly_when_calm_and_in_batches_under_pressure(chat, model, monkeypatch, level, counts):
     sent = []
-    monkeypatch.setattr(streaming, "pressure", lambda: level)
+    monkeypatch.setattr(streaming, "pressure_on_edits", lambda: level)
     monkeypatch.setattr(live, "send_now", lambda record, news: sent.extend(news.get("pieces", ())))
     model.script += [Say(text := "".join(f"word{n:02} " for n in range(40)), pause=0.01)]
     turn(chat)
@@ -320,7 +329,7 @@ def test_words_go_out_singly_when_calm_and_in_batches_under_pressure(chat, model
 @pytest.mark.parametrize(("level", "rests"), [(0, [0]), (1, range(2, 20))])
 def test_a_long_reply_is_read_in_batches_under_pressure(chat, model, monkeypatch, level, rests):
     times, add = [], streaming.Stream.add
-    monkeypatch.setattr(providers, "pressure", lambda: level)
+    monkeypatch.setattr(providers, "pressure_on_edits", lambda: level)
     monkeypatch.setattr(streaming.Stream, "add", lambda *given: (times.append(time.monotonic()), add(*given)))
     model.script += [Say(text := "".join(f"word{n:02} " for n in range(80)), pause=0.02)]
     turn(chat)

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from ninja import File, Router, Schema, UploadedFile
 from pydantic import BaseModel, Field
 
 from apps.accounts.auth import Request
+from apps.core.pressure import pressure
 from apps.music import formats
 from apps.music.edits import AnyEdit
 from apps.music.edits.merging import AddTracksOf
@@ -58,6 +60,7 @@ def changes(request: Request, id: int, since: int = 0) -> HttpResponse:
 
 @router.post("/{int:id}/edits", response=Result)
 def edit(request: Request, id: int, body: Edits) -> writing.Outcome:
+    pressure.edited = time.monotonic()
     author = Author(request.auth, key=body.key, group=body.group, base=body.base)
     return writing.commit(Project.objects.open(request.auth, id), author, body.edits, dry_run=body.dry_run)
 
