@@ -2,7 +2,8 @@
 
 import errno
 import logging
-import threading
+import time
+from collections import Counter
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -10,18 +11,32 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.security import django_auth
-from ninja.throttling import AuthRateThrottle
+from ninja.throttling import BaseThrottle
 
 from apps.core.errors import EXPECTED, describe_invalid, status_of
 
 log = logging.getLogger(__name__)
 
 
-class Throttle(AuthRateThrottle, threading.local):
-    """Ninja's keeps the caller and their history on itself, where another thread's request would replace them."""
+class Throttle(BaseThrottle):
+    """So many requests in each period. Ninja's own pickles the time of every recent request, for each request."""
+
+    def __init__(self, most: int, seconds: float) -> None:
+        self.most, self.seconds = most, seconds
+        self.period, self.counts = 0.0, Counter[object]()
+
+    def allow_request(self, request: HttpRequest) -> bool:
+        if (period := time.monotonic() // self.seconds) > self.period:
+            self.period, self.counts = period, Counter()
+        caller = getattr(request, "auth", None) or self.get_ident(request)
+        self.counts[caller] += 1
+        return self.counts[caller] <= self.most
+
+    def wait(self) -> float:
+        return -time.monotonic() % self.seconds
 
 
-api = NinjaAPI(title="ATRI", version="1", auth=django_auth, throttle=Throttle(settings.REQUEST_RATE))
+api = NinjaAPI(title="ATRI", version="1", auth=django_auth, throttle=Throttle(*settings.REQUEST_RATE))
 api.add_router("/account", "apps.accounts.api.router", tags=["account"])
 api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
 api.add_router("/chats", "apps.agent.api.router", tags=["chats"])

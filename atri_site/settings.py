@@ -19,7 +19,7 @@ PUBLIC_URL = os.environ.get("ATRI_URL", "").strip().rstrip("/").lower()  # a pro
 AUTHORITY = b""  # the certificate of the local one, which `--lan` sets
 AUTHORITY_FINGERPRINT: str | None = None
 NINJA_NUM_PROXIES = int(bool(PUBLIC_URL))
-REQUEST_RATE = "2000/10s"  # for each user, or each address that has none, on each server
+REQUEST_RATE = 2000, 10  # so many in so many seconds, for each user, or each address that has none, on each server
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -92,6 +92,8 @@ if "postgresql" in DATABASES["default"]["ENGINE"]:  # connecting costs more than
         "prepare_threshold": 2,  # for apps.core.prepared alone, as Django's cursors never prepare
         **DATABASES["default"].get("OPTIONS", {}),
     }
+else:  # Celery would connect anew for each task, and SQLite would parse the schema and every query again
+    CELERY_DB_REUSE_MAX = 10**9
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -18,4 +18,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}  # a file, as threads share it
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 RETRY_SECONDS = 0.01
-REQUEST_RATE = "100000/s"
+REQUEST_RATE = 100_000, 1

@@ -13,9 +13,13 @@ from apps.core.prepared import first, prepared
 _active = prepared(lambda id: User.objects.filter(id=id, is_active=True))
 
 
+def active_user(id: int) -> User | None:
+    return first(_active(id))
+
+
 class Backend(ModelBackend):
     def get_user(self, user_id: Any) -> User | None:
-        return first(_active(user_id))
+        return active_user(user_id)
 
 
 class Request(HttpRequest):

@@ -9,7 +9,6 @@ from itertools import count
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
 
 from apps.accounts.models import User
 from apps.agent import providers
@@ -18,7 +17,7 @@ from apps.agent.providers import ProviderError
 from apps.agent.transcript import tokens_in, tokens_of
 from apps.agent.wires import Listener, Reply, Request
 from apps.core.background import POLL_SECONDS
-from apps.core.prepared import insert
+from apps.core.prepared import increase, insert
 
 ATTEMPTS, LONGEST_WAIT = 6, 600
 STALE_REASONING = re.compile(r"signature|encrypted|thinking.{0,20}block|item .{0,80}reasoning", re.IGNORECASE)
@@ -33,7 +32,7 @@ class Asker:
     meanwhile: Callable[[], object] = lambda: None
     again: Callable[[str], None] = lambda trouble: None
     listener: Listener = lambda part, words: None
-    words: list[tuple[str, str]] = field(default_factory=list)
+    heard: dict[str, str] = field(default_factory=dict)  # by part
     attempts: int = ATTEMPTS
 
     def ask(self, request: Request) -> Reply:
@@ -59,22 +58,22 @@ class Asker:
     def text(self, model: Model, system: str, message: Message) -> str:
         """For ATRI's own questions, which need no tools."""
         self.ask(Request(model, system, [message]))
-        return "".join(words for part, words in self.words if part == "text").strip()
+        return self.heard["text"].strip()
 
     def _once(self, request: Request) -> Reply:
         """A reply that broke off or was stopped is paid for too, by estimate."""
-        reply, self.words = Reply(), []
+        reply, self.heard = Reply(), {"text": "", "thinking": ""}
 
         def listen(part: str, words: str) -> None:
-            self.words.append((part, words))
+            self.heard[part] += words
             self.listener(part, words)  # type: ignore[arg-type]
 
         try:
             reply = providers.stream(request, listen, self.meanwhile)
             return reply
         finally:
-            if not reply.usage.get("input") and (self.words or reply.stop):
-                said = [*(words for _, words in self.words), *(call["arguments"] for call in reply.calls)]
+            if not reply.usage.get("input") and (any(self.heard.values()) or reply.stop):
+                said = [*self.heard.values(), *(call["arguments"] for call in reply.calls)]
                 asked = tokens_in(request.system) + sum(map(tokens_of, request.messages))
                 reply.usage = {"input": asked, "output": tokens_in("".join(said)), "estimated": 1}
             if reply.usage:
@@ -84,10 +83,9 @@ class Asker:
     def _pay(self, model: Model, usage: dict[str, int]) -> None:
         tokens, cost = usage["input"] + usage["output"], model.cost(usage)
         insert(Spend(user=self.user, provider_id=model.provider.pk, model=model.name, tokens=tokens, cost=cost))
-        more = {"tokens": F("tokens") + tokens, "cost": F("cost") + cost}
         for run in filter(None, [self.run and self.run.parent, self.run]):
-            Chat.objects.filter(id=run.chat_id).update(**more)
-            Run.objects.filter(id=run.id).update(**more)
+            increase(Chat, run.chat_id, tokens=tokens, cost=cost)
+            increase(Run, run.id, tokens=tokens, cost=cost)
 
 
 def _mend(request: Request, error: ProviderError) -> bool:

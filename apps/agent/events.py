@@ -7,9 +7,9 @@ from ninja import Schema
 
 from apps.accounts.models import User
 from apps.agent.models import Chat, Image, Message, Mode, Run, Thinking, ToolCall
+from apps.agent.models.chats import found_chat
 from apps.core import live
-from apps.core.errors import MissingError
-from apps.core.prepared import first, prepared, save
+from apps.core.prepared import prepared, save
 
 _locked = prepared(lambda id: Chat.objects.select_for_update().filter(id=id).order_by())
 _status = prepared(lambda chat: Run.objects.filter(chat=chat).order_by("-id").values_list("status")[:1])
@@ -67,9 +67,7 @@ def lock(chat_id: int) -> Chat:
 
     Whoever needs two takes the parent's before the subagent's.
     """
-    if not (chat := first(_locked(chat_id))):
-        raise MissingError("That chat does not exist, or is not yours.")
-    return chat
+    return found_chat(_locked(chat_id))
 
 
 def update_of(chat: Chat, messages: list[Message]) -> dict[str, Any]:

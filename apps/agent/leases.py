@@ -15,12 +15,14 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.agent import events
 from apps.agent.models import Chat, Run
+from apps.core.attended import give_way
 from apps.core.errors import MissingError
 from apps.core.prepared import among, first, prepared, update
 
 WATCH_SECONDS = 0.25
 _held: dict[str, Lease] = {}
 _active = Run.objects.filter(status=Run.Status.ACTIVE)
+_chat = prepared(lambda id: Chat.objects.filter(id=id))
 _still_held = prepared(lambda *holders: _active.filter(holder__in=holders).values_list("holder"))
 _locked = prepared(lambda id: _active.select_for_update(no_key=True).filter(id=id))
 _taken = prepared(lambda user: _active.filter(chat__owner=user).exclude(holder=""))
@@ -38,17 +40,26 @@ def expiry() -> datetime:
 
 
 class Lease:
-    def __init__(self, run: Run) -> None:
-        self.run, self.owner, self.lost = run, run.chat.owner, threading.Event()
+    def __init__(self, run: Run, owner: User) -> None:
+        self.run, self.owner, self.lost = run, owner, threading.Event()
         self._began = time.monotonic() - run.seconds
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._began
 
+    def chat(self) -> Chat:
+        """As it is now, without a lock."""
+        give_way()
+        if not (chat := first(_chat(self.run.chat_id))):
+            raise LeaseLostError
+        chat.owner = self.owner
+        return chat
+
     @contextmanager
     def step(self) -> Iterator[Chat]:
         """A transaction on the chat, entered only while the lease holds."""
+        give_way()
         with transaction.atomic():
             try:
                 chat = events.lock(self.run.chat_id)
@@ -69,20 +80,21 @@ class Lease:
 def hold(run_id: int) -> Iterator[Lease | None]:
     """The lease on a run, unless it has ended, or waits, or somebody alive has it."""
     holder = uuid4().hex
-    if not (run := _take(run_id, holder)):
+    if not (lease := _take(run_id, holder)):
         yield None
         return
-    _held[holder] = Lease(run)
+    _held[holder] = lease
     _keeper().set()
     try:
         with suppress(LeaseLostError):
-            yield _held[holder]
+            yield lease
     finally:
         del _held[holder]
 
 
-def _take(run_id: int, holder: str) -> Run | None:
+def _take(run_id: int, holder: str) -> Lease | None:
     """A run past its user's quota waits, and holds no worker."""
+    give_way()
     with transaction.atomic():
         user, now = first(_locked_owner(run_id)), timezone.now()
         if not user or not (run := first(_locked(run_id))) or (run.holder and run.held_until >= now):
@@ -91,8 +103,7 @@ def _take(run_id: int, holder: str) -> Run | None:
             return None
         run.holder, run.held_until = holder, expiry()
         update(run, "holder", "held_until")
-        run.chat.owner = user
-    return run
+    return Lease(run, user)
 
 
 @cache

@@ -11,7 +11,6 @@ from apps.agent.transcript import borrowed
 from apps.agent.turn import OverBudgetError, Turn
 from apps.core import registry
 from apps.core.errors import EXPECTED
-from apps.core.prepared import first, prepared
 from apps.core.text import storable
 from apps.core.tooling import Call
 
@@ -19,7 +18,6 @@ log = logging.getLogger(__name__)
 ENDINGS = {"length": "The reply reached the model's length limit.", "refusal": "The model declined to go on."}
 NUDGE = 'The goal is still open: {} Go on, or call goal with "met".'
 MOST_NUDGES = 10
-_chat = prepared(lambda id: Chat.objects.filter(id=id))
 
 
 def advance(run_id: int) -> bool:
@@ -28,8 +26,8 @@ def advance(run_id: int) -> bool:
         if not lease:
             return False
         try:
-            with borrowed(lease.run.chat) as transcript:
-                turn = Turn(lease, transcript, lease.run.chat)
+            with borrowed(chat := lease.chat()) as transcript:
+                turn = Turn(lease, transcript, chat)
                 while _step(turn):
                     pass
         except LeaseLostError, InterfaceError, OperationalError:
@@ -48,9 +46,7 @@ def advance(run_id: int) -> bool:
 
 def _step(turn: Turn) -> bool:
     """It looks without a lock, as every write checks the lease again."""
-    if not (chat := first(_chat(turn.chat.id))):
-        raise LeaseLostError
-    chat.owner = turn.lease.owner
+    chat = turn.lease.chat()
     turn.chat, own = chat, turn.transcript.refresh(chat).of_run(turn.run.id)
     last = next((message for message in reversed(own) if message.role == Message.Role.ASSISTANT), None)
     if last and last is own[-1] and last.complete and not last.calls:

@@ -5,7 +5,7 @@ from functools import partial
 from celery import current_app
 from django.db import transaction
 
-from apps.agent import events, leases
+from apps.agent import events, leases, timeline
 from apps.agent.models import Chat, Message, Run
 from apps.core.prepared import insert, update
 
@@ -52,7 +52,7 @@ def end(chat: Chat, run: Run, status: str, notice: str = "") -> None:
     for child in run.children.filter(status__in=Run.OPEN) if chat.state.get("agents") else ():
         end(events.lock(child.chat_id), child, Status.STOPPED, "Its parent's turn ended.")
     events.emit(chat, *changed, *([note(chat, run, notice)] if notice else []))
-    if not run.parent_id:
+    if not run.parent_id and timeline.is_traced():
         queue("trace_run", run.id)
 
 

@@ -5,14 +5,17 @@ from django.utils import timezone
 from apps.agent import leases, loop, subagents, timeline, turns
 from apps.agent.models import Run, Schedule
 from apps.core.errors import EXPECTED
+from apps.core.prepared import prepared
+
+_waiting = Run.objects.filter(status=Run.Status.ACTIVE, holder="", chat__owner__is_superuser=False).order_by("id")
+_next_of_its_user = prepared(lambda run: _waiting.filter(chat__owner__chats__runs=run).values_list("id")[:1])
 
 
 @shared_task
 def advance_run(run_id: int) -> None:
     if loop.advance(run_id):  # its place in its user's quota is free again
-        own = Run.objects.filter(chat__owner__chats__runs=run_id, chat__owner__is_superuser=False)
-        if waiting := own.filter(status=Run.Status.ACTIVE, holder="").order_by("id").first():
-            advance_run.delay(waiting.id)
+        for (waiting,) in _next_of_its_user(run_id):
+            advance_run.delay(waiting)
 
 
 @shared_task

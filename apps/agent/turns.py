@@ -7,10 +7,12 @@ from django.db import transaction
 from ninja import Schema
 from pydantic import Field
 
+from apps.accounts.auth import active_user
 from apps.accounts.models import User
 from apps.agent import attachments, events, permissions, runs
 from apps.agent.models import Chat, Message, Mode, Preferences, Run, ToolCall
 from apps.core import registry
+from apps.core.attended import give_way
 from apps.core.errors import ForbiddenError, MissingError, RefusedError, StaleError
 from apps.core.prepared import prepared
 from apps.core.text import Count, Line, Text
@@ -48,7 +50,7 @@ def say(chat: Chat, text: str, key: str, state: dict[str, Any], files: list[str]
 
     Returns the chat to go on in.
     """
-    if not User.objects.filter(id=chat.owner_id, is_active=True).exists():
+    if not active_user(chat.owner_id):
         raise ForbiddenError("This account is disabled.")
     if chat.parent_id and not chat.run:
         raise RefusedError("This agent has ended. Write in the chat that started it.")
@@ -73,7 +75,9 @@ def say(chat: Chat, text: str, key: str, state: dict[str, Any], files: list[str]
         MODES.get(chat.mode, ""),
         chat.goal and f"The goal, until you call goal to say that it is met: {chat.goal}",
     ]
-    notes += [hook(call) for hook in registry.TURN_HOOKS]
+    for hook in registry.TURN_HOOKS:
+        give_way()
+        notes.append(hook(call))
     message.context = "\n".join(filter(None, [*notes, attachments.attach(call, message, files or [])]))
     with transaction.atomic():
         chat = events.lock(chat.id)

@@ -6,6 +6,20 @@ from itertools import batched
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.models.base import ModelState
+
+# Values of these types go into these fields as they are.
+_PLAIN = {
+    (models.ForeignKey, int),
+    (models.IntegerField, int),
+    (models.PositiveIntegerField, int),
+    (models.PositiveBigIntegerField, int),
+    (models.FloatField, float),
+    (models.BooleanField, bool),
+    (models.CharField, str),
+    (models.TextField, str),
+    (models.BinaryField, bytes),
+}
 
 
 class _Slot(models.Expression):
@@ -17,20 +31,24 @@ class _Slot(models.Expression):
         return "%s", (self,)
 
 
-def _cursor() -> Any:
-    """Django's own for PostgreSQL writes the values into the text, which the server must then plan anew each time."""
+@cache
+def _for_sqlite(sql: str) -> str:
+    return sql % (("?",) * sql.count("%s"))
+
+
+def _run(sql: str, *rows: Sequence[object], reads: bool = False) -> list[Any]:
+    """On the driver's own cursor. Django's costs as much as the query, and keeps PostgreSQL from reusing its plan."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    if database.vendor != "postgresql":
-        return database.cursor()
     database.ensure_connection()
+    database.validate_no_broken_transaction()
+    sql = _for_sqlite(sql) if database.vendor == "sqlite" else sql
     with database.wrap_database_errors:
-        return database._prepare_cursor(database.Database.Cursor(database.connection))
-
-
-def _run(sql: str, values: Sequence[object]) -> list[Any]:
-    cursor = _cursor()
-    cursor.execute(sql, values)
-    return cursor.fetchall()
+        cursor = database.Database.Cursor(database.connection)
+        if len(rows) > 1:  # they go to PostgreSQL in a pipeline, which is slow to set up for one
+            cursor.executemany(sql, rows)
+        else:
+            cursor.execute(sql, *rows)
+        return cursor.fetchall() if reads else []
 
 
 def prepared(build: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
@@ -44,7 +62,11 @@ def prepared(build: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., l
 
     def run(*values: object) -> list[Any]:
         sql, slots, finish = compiled(len(values))
-        return finish(_run(sql, [values[slot.index] if isinstance(slot, _Slot) else slot for slot in slots]))
+        given = [values[slot.index] if isinstance(slot, _Slot) else slot for slot in slots]
+        try:
+            return finish(_run(sql, given, reads=True))
+        except OverflowError:  # SQLite has no such number
+            return []
 
     return run
 
@@ -64,14 +86,22 @@ def among(query: Callable[..., list[Any]], *arguments: object, any_of: Collectio
 def _builder(compiler: Any) -> Callable[[list[Any]], list[Any]]:
     columns = [column for column, *_ in compiler.select]
     names, converters = [column.target.attname for column in columns], compiler.get_converters(columns)
-    build = compiler.query.model.from_db
-    return lambda rows: [build(DEFAULT_DB_ALIAS, names, row) for row in compiler.apply_converters(rows, converters)]
+    model = compiler.query.model
+
+    def build(values: list[Any]) -> Any:
+        """As unpickling does, without `__init__` and its signals."""
+        row, state = object.__new__(model), ModelState()
+        state.db, state.adding = DEFAULT_DB_ALIAS, False
+        vars(row).update(zip(names, values, strict=True), _state=state)
+        return row
+
+    return lambda rows: list(map(build, compiler.apply_converters(rows, converters)))
 
 
 def insert(row: models.Model) -> None:
     """As `save` does for a new row, but with no signals."""
     sql, fields = _inserting(type(row))
-    ((row.pk,),), row._state.adding = _run(f"{sql} RETURNING id", _values(row, fields)), False
+    ((row.pk,),), row._state.adding = _run(f"{sql} RETURNING id", _values(row, fields), reads=True), False
 
 
 def save(row: models.Model) -> None:
@@ -85,16 +115,18 @@ def put(rows: Sequence[models.Model], *key: str) -> None:
     """Each takes the place of any row with the same values in the columns of `key`."""
     if rows:
         sql, fields = _inserting(type(rows[0]), *key)
-        if len(rows) == 1:  # many go to PostgreSQL in a pipeline, which is slow to set up
-            _cursor().execute(sql, _values(rows[0], fields))
-        else:
-            _cursor().executemany(sql, [_values(row, fields) for row in rows])
+        _run(sql, *[_values(row, fields) for row in rows])
 
 
 def update(row: models.Model, *names: str) -> None:
     """These fields, or else all."""
     sql, fields = _updating(type(row), *names)
-    _cursor().execute(sql, [*_values(row, fields), row.pk])
+    _run(sql, [*_values(row, fields), row.pk])
+
+
+def increase(model: Any, id: int, **amounts: float) -> None:
+    columns = ", ".join(f'"{name}" = "{name}" + %s' for name in amounts)
+    _run(f'UPDATE "{model._meta.db_table}" SET {columns} WHERE id = %s', [*amounts.values(), id])
 
 
 @cache
@@ -102,11 +134,11 @@ def _inserting(model: Any, *key: str) -> tuple[str, list[Any]]:
     fields = _fields(model)
     columns = ", ".join(f'"{field.column}"' for field in fields)
     sql = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))})'
-    if key:
-        same = ", ".join(f'"{column}"' for column in key)
-        rest = ", ".join(f'"{field.column}" = excluded."{field.column}"' for field in fields if field.column not in key)
-        sql += f" ON CONFLICT ({same}) DO UPDATE SET {rest}"
-    return sql, fields
+    if not key:
+        return sql, fields
+    same = ", ".join(f'"{column}"' for column in key)
+    rest = ", ".join(f'"{field.column}" = excluded."{field.column}"' for field in fields if field.column not in key)
+    return f"{sql} ON CONFLICT ({same}) DO UPDATE SET {rest}", fields
 
 
 @cache
@@ -122,4 +154,9 @@ def _fields(model: Any) -> list[Any]:
 
 def _values(row: models.Model, fields: list[Any]) -> list[Any]:
     database = connections[DEFAULT_DB_ALIAS]
-    return [field.get_db_prep_save(field.pre_save(row, row._state.adding), database) for field in fields]
+    return [
+        value
+        if (type(field), type(value := getattr(row, field.attname))) in _PLAIN
+        else field.get_db_prep_save(field.pre_save(row, row._state.adding), database)
+        for field in fields
+    ]

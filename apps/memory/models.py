@@ -26,9 +26,10 @@ class Mind(models.Model):
     @classmethod
     def lock(cls, user: User) -> Mind:
         live.tell(user, {"type": "memory"})
-        return cls.objects.select_for_update().get_or_create(user=user)[0]
+        return first(_locked(user.id)) or cls.objects.select_for_update().get_or_create(user=user)[0]
 
 
+_locked = prepared(lambda user: Mind.objects.select_for_update().filter(user=user))
 _mind = prepared(lambda user: Mind.objects.filter(user=user))
 
 

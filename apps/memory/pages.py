@@ -5,10 +5,12 @@ from django.db.models import Q, QuerySet
 
 from apps.accounts.models import User
 from apps.agent.models import Message
+from apps.core.prepared import prepared
 from apps.memory import retrieval
 from apps.memory.models import Chore, Event, Fact, Item, Mind, Page
 
 MOST_OWN, MOST_LEARNED = 4000, 1500  # characters
+_kept = prepared(lambda page: Fact.objects.filter(page=page, status=Fact.Standing.KEPT).only("text"))
 
 
 def page_for(user: User, kind: str, project: int | None = None) -> Page:
@@ -21,7 +23,7 @@ def in_prompt(user: User, project: int | None) -> QuerySet[Page]:
 
 
 def learned_on(page: Page) -> list[str]:
-    return [*page.digest.splitlines(), *(fact.line for fact in page.facts.filter(status=Fact.Standing.KEPT))]
+    return [*page.digest.splitlines(), *(fact.line for fact in _kept(page.id))]
 
 
 def text_of(page: Page) -> str:

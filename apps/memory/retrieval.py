@@ -1,21 +1,23 @@
 """Putting passages where they can be found, and finding them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from apps.accounts.models import User
 from apps.agent.models import Service
 from apps.core.errors import RefusedError
+from apps.core.prepared import among, prepared
 from apps.memory import embedding, keywords, vectors
 from apps.memory.models import Chore, Item, Mind
 
-MEANING, KEYWORDS, FRESHNESS, HALF_LIFE_DAYS = 0.55, 0.30, 0.15, 30
+MEANING, KEYWORDS, FRESHNESS, HALF_LIFE = 0.55, 0.30, 0.15, timedelta(days=30)
 NEAR, SHARED = 0.35, 0.25  # the cosine, or the share of the query's terms, from which an item bears on it
 FEWEST, MOST, CANDIDATES, PASSAGE, QUERY_SECONDS = 3, 5, 100, 700, 3
 FITTING = re.compile(rf"\S.{{0,{PASSAGE - 1}}}(?!\S)|\S{{{PASSAGE}}}")  # whole words, unless one is too long
@@ -66,9 +68,22 @@ def add(mind: Mind, items: Sequence[Item]) -> None:
         Chore.objects.bulk_create(Chore(user_id=mind.user_id, kind=Chore.Errand.EMBED, item=item) for item in items)
 
 
-def search(user: User, query: str, without: Q | None = None) -> list[Found]:
-    """The best three to five, or none if nothing bears on the query. Fewer only if fewer have anything in common."""
-    if not (query.strip() and (total := Item.objects.filter(user=user).count())):
+def standing(*ids: int) -> QuerySet[Item]:
+    return Item.objects.filter(id__in=ids).exclude(message__set_aside=True).only("user", "created")
+
+
+_standing = prepared(standing)
+_count = prepared(
+    lambda user: Item.objects.filter(user=user).values("user").annotate(n=Count("*")).values_list("user", "n")
+)
+
+
+def search(user: User, query: str, wanted: Callable[..., list[Item]] = _standing) -> list[Found]:
+    """The best three to five, or none if nothing bears on the query. Fewer only if fewer have anything in common.
+
+    `wanted` is a prepared query that narrows `standing`.
+    """
+    if not (query.strip() and (total := sum(count for _, count in _count(user.id)))):
         return []
     matrix, near = _meaning(user, query)
     shared = keywords.shares(user.id, query, total)
@@ -78,17 +93,15 @@ def search(user: User, query: str, without: Q | None = None) -> list[Found]:
     relevance = MEANING * cosines + KEYWORDS * shares + 1e-9 * np.arange(len(ids)) / max(len(ids), 1)  # ties: the newer
     best = np.argpartition(-relevance, CANDIDATES)[:CANDIDATES] if len(ids) > CANDIDATES else range(len(ids))
     place_of = {int(ids[place]): place for place in best if shares[place] or cosines[place] > NEAR / 2}
-    rows = Item.objects.filter(id__in=place_of)
-    if matrix and rows.count() < len(place_of):
+    if matrix and Item.objects.filter(id__in=place_of).count() < len(place_of):
         matrix.prune()
         if np.setdiff1d(near[0], matrix.ids).size:
-            return search(user, query, without)
-    rows = rows.exclude(Q(message__set_aside=True) | (without or Q()))
+            return search(user, query, wanted)
     now = timezone.now()
     scores = {
-        id: relevance[place_of[id]] + FRESHNESS * 0.5 ** ((now - created).total_seconds() / 86400 / HALF_LIFE_DAYS)
-        for id, owner, created in rows.values_list("id", "user", "created")
-        if owner == user.id
+        item.id: relevance[place_of[item.id]] + FRESHNESS * 0.5 ** ((now - item.created) / HALF_LIFE)
+        for item in among(wanted, any_of=place_of)
+        if item.user_id == user.id
     }
     bearing = {id for id in scores if cosines[place_of[id]] >= NEAR or shares[place_of[id]] >= SHARED}
     ranked = sorted(scores, key=lambda id: (id not in bearing, -scores[id]))

@@ -1,16 +1,18 @@
 """Where memory meets a turn. A chat in a group neither reads it nor adds to it."""
 
+from functools import partial
 from typing import Annotated
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.timezone import now
 from pydantic import Field
 
+from apps.accounts.models import User
 from apps.accounts.quotas import MEASURES
 from apps.agent.models import Message
 from apps.core import crud
 from apps.core.errors import ForbiddenError, MissingError, RefusedError
-from apps.core.prepared import prepared
+from apps.core.prepared import insert, prepared
 from apps.core.registry import END_HOOKS, GROUPS, PROMPT_SECTIONS, TURN_HOOKS, Prompt, command, into, tool
 from apps.core.text import Line
 from apps.core.tooling import Access, Call, Json
@@ -31,6 +33,15 @@ INTRODUCTION = (
 GROUPS["memory"] = "search earlier chats, notes and the user's documents; forget a fact"
 MEASURES.append(documents.stored_bytes)
 _turn = prepared(lambda run: Message.objects.filter(run=run, set_aside=False).only("role", "text", "calls"))
+_in_prompt = prepared(pages.in_prompt)
+
+
+@prepared
+def _news(user: User, project: int, chat: int, *ids: int) -> QuerySet[Item]:
+    """Not what the model reads anyway, nor earlier replies, which may hold a tool's words."""
+    read = pages.in_prompt(user, project)
+    listed = Q(fact__page__in=read, fact__status=Fact.Standing.KEPT) | Q(page__in=read)
+    return retrieval.standing(*ids).exclude(listed | Q(message__chat=chat) | Q(kind=Item.Origin.REPLY))
 
 
 def _is_private(call: Call) -> bool:
@@ -44,18 +55,17 @@ def _check_private(call: Call) -> None:
 
 @into(PROMPT_SECTIONS)
 def read_pages(call: Call) -> str:
-    found = pages.in_prompt(call.user, call.state.get("project")) if _is_private(call) else ()
+    found = _in_prompt(call.user.id, call.state.get("project")) if _is_private(call) else ()
     return "\n\n".join(f"{HEADINGS[page.kind]}:\n{text}" for page in found if (text := pages.text_of(page)))
 
 
 @into(TURN_HOOKS)
 def bring_to_mind(call: Call) -> str:
-    """Not what the model reads anyway, nor earlier replies, which may hold a tool's words."""
     if not _is_private(call) or call.chat.parent_id:
         return ""
-    read = pages.in_prompt(call.user, call.state.get("project"))
-    listed = Q(fact__page__in=read, fact__status=Fact.Standing.KEPT) | Q(page__in=read)
-    found = retrieval.search(call.user, call.text, listed | Q(message__chat=call.chat) | Q(kind=Item.Origin.REPLY))
+    found = retrieval.search(
+        call.user, call.text, partial(_news, call.user.id, call.state.get("project"), call.chat.id)
+    )
     return "\n".join([RECALLED, *(each.line for each in found)]) if found else ""
 
 
@@ -85,8 +95,8 @@ def take_in(call: Call) -> None:
         items += retrieval.items_of(call.user, kind, message.text[:20_000], message=message)
     retrieval.add(mind, items)
     if mind.learns:
-        due = now() + chores.QUIET
-        Chore.objects.bulk_create(Chore(user=call.user, kind=Chore.Errand.EXTRACT, message=m, due=due) for m in said)
+        for message in said:
+            insert(Chore(user=call.user, kind=Chore.Errand.EXTRACT, message=message, due=now() + chores.QUIET))
 
 
 @tool(group="memory", only_in_chat=True)

@@ -23,7 +23,7 @@ class Projects(models.Manager["Project"]):
         return self.filter(own if deleted else own | shared, ready=True, deleted=deleted).defer("head")
 
     def open(self, user: User, id: int, deleted: bool = False, to_edit: bool = False) -> Project:
-        if not (found := abs(id) < 2**63 and _visible[deleted](user.id, id)):
+        if not (found := _visible[deleted](user.id, id)):
             raise MissingError("That project does not exist, or is not yours.")
         if to_edit:
             found[0].check_editor(user)

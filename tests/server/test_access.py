@@ -11,7 +11,7 @@ from asgiref.sync import async_to_sync
 from channels.testing import HttpCommunicator, WebsocketCommunicator
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection, transaction
+from django.db import transaction
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
@@ -25,6 +25,7 @@ from atri_site.asgi import application
 from tests.band import wav
 from tests.server import rules
 from tests.server.examples import KNOWN, example, whole_schema, world  # noqa: F401
+from tests.server.statements import statements
 from tests.servers import ACCOUNT
 from tests.world import PRIVATE, SHARED, build
 
@@ -64,11 +65,11 @@ def is_own(name, row, user):
 @contextmanager
 def trial(before, user):
     """Undoes what happens inside, and lists the rows that it changed and that are not the user's."""
-    harmed, statements = [], []
+    harmed = []
     with transaction.atomic():
-        with connection.execute_wrapper(lambda run, sql, *more: statements.append(sql) or run(sql, *more)):
+        with statements() as seen:
             yield harmed
-        if any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements):
+        if any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in seen):
             after = rows()
             changed = [key for key in before.keys() | after.keys() if before.get(key) != after.get(key)]
             harmed += [key for key in changed if not (user and is_own(key[0], before.get(key) or after[key], user))]

@@ -5,15 +5,19 @@ import gc
 import threading
 import time
 import weakref
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from io import BytesIO
 from types import SimpleNamespace
 
 import pytest
+from django.db import connection
+from django.db.transaction import atomic
 
 from apps.accounts.models import User
 from apps.core import attended, prepared
-from atri_site import threads
+from apps.projects.models import Project
+from atri_site import api, threads
 from atri_site.api import Throttle
 from atri_site.handler import Handler
 
@@ -56,14 +60,18 @@ def test_slow_requests_do_not_keep_their_turns(monkeypatch):
     assert run(work) == list(range(6))
 
 
+def gather_crowd(jobs=attended.CROWD):
+    attended._recent.clear()
+    attended._recent.extend([(time.monotonic(), asyncio.get_running_loop())] * jobs)
+
+
 @pytest.mark.parametrize(("level", "jobs", "waits"), [(0, 100, False), (1, 10, False), (1, 100, True)])
 def test_the_loop_waits_for_a_thread_only_under_pressure_from_a_crowd(monkeypatch, level, jobs, waits):
-    attended._recent.clear()
-    attended._recent.extend([time.monotonic()] * jobs)
     monkeypatch.setattr(attended, "pressure", lambda: level)
     monkeypatch.setattr(attended, "STILL_SECONDS", 10)
 
     async def work(pool):
+        gather_crowd(jobs)
         with attended.Attended() as thread:
             return thread.submit(time.sleep, 0.3).done()
 
@@ -72,11 +80,17 @@ def test_the_loop_waits_for_a_thread_only_under_pressure_from_a_crowd(monkeypatc
 
 def test_the_loop_waits_once_in_a_round_however_many_threads_hang(monkeypatch):
     monkeypatch.setattr(attended, "pressure", lambda: 2)
-    attended._recent.extend([time.monotonic()] * attended.CROWD)
     waits, free = [], threading.Event()
-    monkeypatch.setattr(attended, "wait", lambda futures, seconds: (waits.append(seconds), wait(futures, seconds)))
+
+    class Watched(threading.Event):
+        def wait(self, seconds):
+            waits.append(seconds)
+            super().wait(seconds)
+
+    monkeypatch.setattr(attended, "threading", SimpleNamespace(Event=Watched))
 
     async def work(pool):
+        gather_crowd()
         with attended.Attended() as thread:
             for _ in range(2):
                 [thread.submit(free.wait, 10) for _ in range(20)]
@@ -87,12 +101,52 @@ def test_the_loop_waits_once_in_a_round_however_many_threads_hang(monkeypatch):
     assert max(waits[1:20] + waits[21:]) <= 0 < min(waits[0], waits[20])
 
 
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("level", "within", "patience", "is_last"),
+    [(1, nullcontext, 10, True), (0, nullcontext, 10, False), (1, atomic, 10, False), (1, nullcontext, 0.01, False)],
+)
+def test_work_that_can_wait_gives_way_to_a_crowded_loop(monkeypatch, level, within, patience, is_last):
+    monkeypatch.setattr(attended, "pressure", lambda: level)
+    monkeypatch.setattr(attended, "STILL_SECONDS", 10)
+    monkeypatch.setattr(attended, "PATIENCE_SECONDS", patience)
+    order = []
+
+    def patient():
+        with within():
+            attended.give_way()
+        order.append("patient")
+        connection.close()
+
+    async def work(pool):
+        gather_crowd()
+        with attended.Attended() as thread:
+            job = asyncio.wrap_future(thread.submit(patient))
+            for _ in range(30):
+                time.sleep(0.01)
+                await asyncio.sleep(0)
+            order.append("loop")
+            await job
+
+    run(work)
+    assert order == (["loop", "patient"] if is_last else ["patient", "loop"])
+
+
 @pytest.mark.django_db
 @pytest.mark.parametrize("count", [0, 1, 3, 256, 257, 600])
 def test_a_list_of_any_length_finds_each_row_once(count):
     ids = [user.id for user in User.objects.bulk_create(User(username=f"u{n}") for n in range(601))][:count]
     query = prepared.prepared(lambda name, *ids: User.objects.filter(username__gt=name, id__in=ids).values_list("id"))
     assert sorted(prepared.among(query, "u", any_of=ids)) == [(id,) for id in ids]
+
+
+@pytest.mark.django_db
+def test_a_prepared_query_gives_the_rows_that_django_does(project):
+    query = prepared.prepared(lambda id: Project.objects.filter(id=id).exclude(title__contains="100%"))
+    (found,), usual = query(project.id), Project.objects.get(id=project.id)
+    assert vars(found) | {"_state": vars(found._state)} == vars(usual) | {"_state": {"db": "default", "adding": False}}
+    assert found.owner == usual.owner
+    assert query(2**63) == query(-(10**30)) == []
 
 
 def test_a_message_for_a_socket_that_is_closing_is_dropped():
@@ -119,15 +173,11 @@ def test_a_body_is_freed_with_its_answer():
         gc.enable()
 
 
-def test_a_flood_counts_against_its_own_user_alone(monkeypatch):
-    throttle, flooding, quiet = Throttle("3/m"), SimpleNamespace(auth="flooding"), SimpleNamespace(auth="quiet")
+def test_a_flood_counts_against_its_own_user_alone_and_for_its_period(monkeypatch):
+    throttle, flooding, quiet = Throttle(3, 10), SimpleNamespace(auth="flooding"), SimpleNamespace(auth="quiet")
+    monkeypatch.setattr(api, "time", clock := SimpleNamespace(monotonic=lambda: 104))
     assert [throttle.allow_request(flooding) for _ in range(4)] == [True, True, True, False]
-
-    def with_another_request_meanwhile():
-        if threading.current_thread() is threading.main_thread():
-            with ThreadPoolExecutor(1) as pool:
-                assert not pool.submit(throttle.allow_request, flooding).result()
-        return time.time()
-
-    monkeypatch.setattr(Throttle, "timer", staticmethod(with_another_request_meanwhile))
     assert throttle.allow_request(quiet)
+    assert throttle.wait() == 6
+    clock.monotonic = lambda: 110
+    assert throttle.allow_request(flooding)

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from pydantic import TypeAdapter
 
 from apps.accounts.models import User
@@ -16,6 +15,7 @@ from apps.music.time import QUARTER
 from apps.projects import creation, history, store, versions
 from apps.projects.guards import Scope
 from apps.projects.writing import Author, commit
+from tests.server.statements import statements
 from tests.songs import notes_of, song_with
 
 BAR = 4 * QUARTER
@@ -215,7 +215,7 @@ def test_a_one_note_edit_reads_and_writes_no_more_in_a_large_song(user):
         project = creation.create(Author(user), song_with(f"1-{bars}: C4/16x16"))
         edit = {"op": "move_notes", "track_id": 1, "ids": ids(project)[40:41], "semitones": 1}
         read = []
-        with pytest.MonkeyPatch.context() as patch, CaptureQueriesContext(connection) as queries:
+        with pytest.MonkeyPatch.context() as patch, statements() as queries:
             chunks = store._chunks
             patch.setattr(store, "_chunks", lambda *a, **k: [read.append(len(c[3])) or c for c in chunks(*a, **k)])
             do(project, user, edit)
@@ -280,7 +280,7 @@ def test_unseen_changes_cost_a_write_no_more_queries(project, user):
         base = do(project, user, score("9: C4")).revision
         for number in range(changes):
             do(project, user, score(f"{10 + number}: D4"))
-        with CaptureQueriesContext(connection) as queries:
+        with statements() as queries:
             do(project, Author(user, "agent", base=base), score("9: E4"))
         return len(queries)
 

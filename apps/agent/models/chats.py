@@ -18,15 +18,19 @@ class Mode(models.TextChoices):
 _visible = prepared(lambda user, id: Chat.objects.visible_to(user).filter(id=id))
 
 
+def found_chat(rows: list[Chat]) -> Chat:
+    if not rows:
+        raise MissingError("That chat does not exist, or is not yours.")
+    return rows[0]
+
+
 class Chats(models.Manager["Chat"]):
     def visible_to(self, user: User) -> models.QuerySet[Chat]:
         return self.filter(owner=user)
 
     def open(self, user: User, id: int) -> Chat:
-        if abs(id) < 2**63 and (chat := first(_visible(user.id, id))):
-            chat.owner = user
-            return chat
-        raise MissingError("That chat does not exist, or is not yours.")
+        (chat := found_chat(_visible(user.id, id))).owner = user
+        return chat
 
 
 class Chat(models.Model):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.agent.presets import PRESETS
 from apps.core.errors import RefusedError
+from apps.core.prepared import prepared
 from apps.core.secrets import Keyed
 
 USUAL_MODELS = {"openai": "gpt-5.5", "anthropic": "claude-sonnet-5-6"}
@@ -98,7 +99,10 @@ class Model(models.Model):
     @classmethod
     def offered_to(cls, user: User) -> list[Model]:
         """Without any in the database, the environment's, which can have no cap and so is not shared."""
-        found = list(cls.objects.select_related("provider"))
+        providers = {provider.id: provider for provider in _providers()}
+        found = [each for each in _models() if each.provider_id in providers]
+        for each in found:
+            each.provider = providers[each.provider_id]
         return [each for each in found or cls._from_environment() if user.is_superuser or each.provider.shared]
 
     @classmethod
@@ -112,6 +116,9 @@ class Model(models.Model):
                 provider.set_key(key)
                 return [cls(provider=provider, name=name or usual, sees_images=not url)]
         return []
+
+
+_providers, _models = prepared(Provider.objects.all), prepared(Model.objects.all)
 
 
 class Spend(models.Model):

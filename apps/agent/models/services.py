@@ -3,12 +3,16 @@ from django.db import models
 
 from apps.accounts.models import User
 from apps.agent.models.providers import Provider, ProviderKind
+from apps.core.prepared import first, prepared
 
 USUAL = {  # at a provider, and on this machine
     "embedding": ("text-embedding-3-small", "Xenova/all-MiniLM-L6-v2"),
     "hearing": ("whisper-1", "Xenova/whisper-tiny"),
     "speaking": ("tts-1", "en_US-ljspeech-medium"),
 }
+
+
+_for_job = prepared(lambda job: Service.objects.filter(job=job))
 
 
 class Service(models.Model):
@@ -41,7 +45,7 @@ class Service(models.Model):
 
     @classmethod
     def offered_to(cls, user: User, job: str) -> Service | None:
-        found = cls.objects.filter(job=job).select_related("provider").first()
+        found = first(_for_job(str(job)))
         return found if found and (user.is_superuser or not found.provider or found.provider.shared) else None
 
     def check_cap(self, user: User) -> None:

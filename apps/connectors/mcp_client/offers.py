@@ -14,11 +14,13 @@ from django.db.models import Q, QuerySet
 
 from apps.accounts.models import User
 from apps.core.errors import MissingError, RefusedError
+from apps.core.prepared import prepared
 from apps.core.tooling import Call, Json, Tool
 from apps.skills.models import McpServer
 
 LONGEST_NAME, GROUP_SIZE = 64, 40  # providers refuse longer names, and more than 128 tools
 URI = {"type": "object", "properties": {"uri": {"type": "string"}}}
+_offered = prepared(lambda user: offered_to(user).only("name", "listed", "user"))
 
 
 def offered_to(user: User) -> QuerySet[McpServer]:
@@ -108,6 +110,6 @@ def _tools(id: int, name: str, listed: UUID) -> list[Tool]:
 
 def tools_of(user: User) -> Iterator[Tool]:
     """The user's own server hides a shared one of the same name."""
-    rows = sorted(offered_to(user).values_list("id", "name", "listed", "user"), key=lambda row: row[3] == user.pk)
-    for id, name, listed, _ in {row[1]: row for row in rows}.values():
-        yield from _tools(id, name, listed)
+    rows = sorted(_offered(user.pk), key=lambda row: row.user_id == user.pk)
+    for server in {row.name: row for row in rows}.values():
+        yield from _tools(server.id, server.name, server.listed)

@@ -1,16 +1,26 @@
 """How things stand as a turn starts, and taking a turn back."""
 
+import json
+
 from apps.core.errors import MissingError
+from apps.core.prepared import prepared
 from apps.core.registry import REWIND_HOOKS, TURN_HOOKS, into
 from apps.core.tooling import Call
 from apps.music.song import Song
 from apps.music.summary import few, overview
 from apps.projects import history, store
-from apps.projects.models import Project, ProjectRole, Step
+from apps.projects.models import Change, Project, ProjectRole, Step
 from apps.projects.tools.session import current, last_seen, saw
 from apps.projects.writing import Author
 
 MOST = 6000  # characters about the song
+_by_hand = prepared(
+    lambda project, since: (
+        Change.objects.filter(project=project, number__gt=since, agent="")
+        .order_by("number")
+        .values_list("kind", "step__label", "step__track_ids")
+    )
+)
 
 
 @into(TURN_HOOKS)
@@ -28,14 +38,14 @@ def picture(call: Call) -> str:
     lines = [overview(song)[:MOST], *_place(call, song)]
     lines += ["The user may view this project, but not change it."] * (project.role_of(call.user) == ProjectRole.VIEWER)
     if since is not None:
-        changes = project.changes.filter(number__gt=since, agent="").order_by("number")
-        done = [
-            f"{'undid ' * (kind == 'undo')}{'redid ' * (kind == 'redo')}{label}"
-            + f" (tracks {few(map(str, tracks), 6)})" * bool(tracks)
-            for kind, label, tracks in changes.values_list("kind", "step__label", "step__track_ids")
-        ]
+        done = [_deed(kind, label, json.loads(ids)) for kind, label, ids in dict.fromkeys(_by_hand(project.id, since))]
         lines += [f"Since you last read the song, the user did: {few(dict.fromkeys(done))}."] * bool(done)
     return "\n".join(lines)
+
+
+def _deed(kind: str, label: str, tracks: list[int]) -> str:
+    where = f" (tracks {few(map(str, tracks), 6)})" * bool(tracks)
+    return f"{'undid ' * (kind == 'undo')}{'redid ' * (kind == 'redo')}{label}{where}"
 
 
 def _place(call: Call, song: Song) -> list[str]:
