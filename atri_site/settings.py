@@ -92,8 +92,6 @@ if "postgresql" in DATABASES["default"]["ENGINE"]:  # connecting costs more than
         "prepare_threshold": 2,  # for apps.core.prepared alone, as Django's cursors never prepare
         **DATABASES["default"].get("OPTIONS", {}),
     }
-else:  # Celery would connect anew for each task, and SQLite would parse the schema and every query again
-    CELERY_DB_REUSE_MAX = 10**9
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -2,12 +2,16 @@
 
 import asyncio
 import json
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
+from array import array
 from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +20,6 @@ from uuid import uuid4
 import click
 import msgpack
 import numpy as np
-import psutil
 from websockets.asyncio.client import connect
 from websockets.asyncio.connection import broadcast
 
@@ -28,6 +31,7 @@ from tests.servers import Server
 PEOPLE, SONGS, AGENTS, PLAYING, TOKENS_PER_SECOND, REPLY_SECONDS = 50, 10, 20, 8, 50, 20
 RATE, WINDOW, SETTLING = 48_000, 24_576, 10  # the window is a page's widest
 CSRF = "c" * 32
+Parts = Callable[[], dict[str, list[int]]]  # the ids of their processes
 SET_UP = f"""
 from atri_site import database; database.prepare()
 import json, sys
@@ -51,7 +55,7 @@ print(json.dumps(found))
 @dataclass
 class Tally:
     sent: dict[tuple[int, int], tuple[float, object]] = field(default_factory=dict)  # by song and revision
-    heard: dict[object, list[tuple[int, float]]] = field(default_factory=dict)  # by person
+    heard: dict[object, array[float]] = field(default_factory=dict)  # by person: a revision, its time, and so on
     errors: Counter[str] = field(default_factory=Counter)
     letters: int = 0
     frames: int = 0
@@ -83,11 +87,11 @@ class Person:
         options: Any = {"additional_headers": {"Cookie": self.cookie}, "origin": self.server.url, "proxy": None}
         return connect(self.server.url.replace("http", "ws") + path, open_timeout=60, compression=None, **options)
 
-    async def listen(self, path: str, heard: list[tuple[int, float]]) -> None:
+    async def listen(self, path: str, heard: array[float] | None = None) -> None:
         async with self.socket(path) as socket:
             async for data in socket:
-                if "number" in (message := msgpack.unpackb(data)):
-                    heard.append((message["number"], time.perf_counter()))
+                if heard is not None and "number" in (message := msgpack.unpackb(data)):
+                    heard.extend((message["number"], time.perf_counter()))
         self.tally.errors["a socket closed"] += 1
 
     async def edit(self, number: int) -> None:
@@ -146,7 +150,7 @@ def answer(body: Any) -> Say:
     return Say("a word " * round(TOKENS_PER_SECOND * seconds), pause=1 / TOKENS_PER_SECOND)
 
 
-async def drive(servers: list[Server], parts: Any, seconds: int, share: float, window: int) -> None:
+async def drive(servers: list[Server], parts: Parts, seconds: int, share: float, window: int) -> None:
     set_up = [sys.executable, "-c", SET_UP, str(window)]
     made = subprocess.run(set_up, env=servers[0].environment, check=True, capture_output=True)
     tally = Tally()
@@ -158,10 +162,8 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float, w
     while not tally.frames and work:  # a host may have to compile first
         await asyncio.sleep(0.1)
     for person in people:
-        song, heard = f"/ws/projects/{person.song}", tally.heard.setdefault(person, [])
-        tasks += map(
-            asyncio.create_task, [person.listen(song, heard), person.listen(song, []), person.listen("/ws/me", [])]
-        )
+        song, heard = f"/ws/projects/{person.song}", tally.heard.setdefault(person, array("d"))
+        tasks += map(asyncio.create_task, [person.listen(song, heard), person.listen(song), person.listen("/ws/me")])
         while not heard and not tasks[-3].done():
             await asyncio.sleep(0.01)
     tasks += [asyncio.create_task(person.chat(n < AGENTS * share)) for n, person in enumerate(people)]
@@ -169,7 +171,8 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float, w
     tasks += [asyncio.create_task(person.edit(n)) for n, person in enumerate(people[: round(PEOPLE * share)])]
     await asyncio.sleep(SETTLING)
     tally.errors.pop("a gap in the sound", None)
-    uses = [await asyncio.to_thread(use_of, ids := await asyncio.to_thread(parts))]
+    ids = await asyncio.to_thread(parts) | {"this benchmark": [os.getpid()]}
+    uses = [await asyncio.to_thread(use_of, ids)]
     began, letters, frames = time.perf_counter(), tally.letters, tally.frames
     for quarter in range(1, 5):
         await asyncio.sleep(began + seconds * quarter / 4 - time.perf_counter())
@@ -181,7 +184,7 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float, w
         task.cancel()
     delays = []
     for person in people:
-        numbers, times = np.array(tally.heard[person]).T
+        numbers, times = np.reshape(tally.heard[person], (-1, 2)).T
         for (song, revision), (due, author) in sent.items():
             if song == person.song and author is not person and due > began - 1:
                 at = np.searchsorted(np.maximum.accumulate(numbers), revision)
@@ -198,51 +201,41 @@ async def drive(servers: list[Server], parts: Any, seconds: int, share: float, w
         print(f"    {name}: {(uses[-1][name][0] - uses[0][name][0]) / seconds:.2f} cores; MB by quarter: {memory}")
 
 
+@contextmanager
+def small(folder: Path, variables: dict[str, str]) -> Iterator[tuple[list[Server], Parts]]:
+    with Server(folder, **variables).sign_up() as server:
+        yield [server], lambda: {"server": [server.process.pid], "host": server.host_ids()}
+
+
+@contextmanager
+def large(folder: Path, variables: dict[str, str]) -> Iterator[tuple[list[Server], Parts]]:
+    folder.mkdir()
+    with Cluster(folder, **variables) as cluster:
+        own = {"servers": cluster.servers, "workers": cluster.workers, "hosts": cluster.hosts, "Redis": [cluster.redis]}
+        ids = {name: [part.process.pid for part in parts] for name, parts in own.items()}
+        ids["PostgreSQL"] = [int((cluster.postgres.folder / "db/postmaster.pid").read_text().split()[0])]
+        yield cluster.servers, lambda: {name: with_children(each) for name, each in ids.items()}
+
+
+SIZES = {"small": small, "large": large}
+
+
 @click.command()
 @click.option("--seconds", default=600, show_default=True)
-@click.option("--size", "sizes", multiple=True, default=["small", "large"], type=click.Choice(["small", "large"]))
+@click.option("--size", "sizes", multiple=True, default=list(SIZES), type=click.Choice(SIZES))
 @click.option("--share", default=1.0, type=click.FloatRange(0.02, 1), help="Of the editors, agents and songs playing.")
 @click.option(
     "--window", default=128_000, show_default=True, help="Of the model, in tokens. It bounds a chat's history."
 )
 def main(seconds: int, sizes: list[str], share: float, window: int) -> None:
     heading(f"Load, {share:.0%} for {seconds} s")
-    itself = {"this benchmark": [psutil.Process().pid]}
     with tempfile.TemporaryDirectory() as name, ModelServer() as model:
         model.decide, model.requests = answer, deque(maxlen=1)
         variables = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": model.url("openai")}
-        if "small" in sizes:
-            print("  small size")
-            with Server(Path(name) / "small", **variables).sign_up() as server:
-                asyncio.run(
-                    drive(
-                        [server],
-                        lambda: {"server": [server.process.pid], "host": server.host_ids(), **itself},
-                        seconds,
-                        share,
-                        window,
-                    )
-                )
-        if "large" in sizes:
-            print("  large size")
-            with Cluster(Path(name), **variables) as cluster:
-                own = {
-                    "servers": cluster.servers,
-                    "workers": cluster.workers,
-                    "hosts": cluster.hosts,
-                    "Redis": [cluster.redis],
-                }
-                ids = {name: [part.process.pid for part in parts] for name, parts in own.items()}
-                ids["PostgreSQL"] = [int((cluster.postgres.folder / "db/postmaster.pid").read_text().split()[0])]
-                asyncio.run(
-                    drive(
-                        cluster.servers,
-                        lambda: {name: with_children(each) for name, each in ids.items()} | itself,
-                        seconds,
-                        share,
-                        window,
-                    )
-                )
+        for size in sizes:
+            print(f"  {size} size")
+            with SIZES[size](Path(name) / size, variables) as (servers, parts):
+                asyncio.run(drive(servers, parts, seconds, share, window))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from apps.accounts.models import User
 from apps.agent import providers
@@ -68,8 +68,13 @@ class Asker:
             self.heard[part] += words
             self.listener(part, words)  # type: ignore[arg-type]
 
+        def meanwhile() -> None:
+            self.meanwhile()
+            if not connection.in_atomic_block:  # others may use it while the model writes
+                connection.close()
+
         try:
-            reply = providers.stream(request, listen, self.meanwhile)
+            reply = providers.stream(request, listen, meanwhile)
             return reply
         finally:
             if not reply.usage.get("input") and (any(self.heard.values()) or reply.stop):

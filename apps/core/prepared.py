@@ -41,9 +41,11 @@ def _run(sql: str, *rows: Sequence[object], reads: bool = False) -> list[Any]:
     database: Any = connections[DEFAULT_DB_ALIAS]
     database.ensure_connection()
     database.validate_no_broken_transaction()
-    sql = _for_sqlite(sql) if database.vendor == "sqlite" else sql
     with database.wrap_database_errors:
-        cursor = database.Database.Cursor(database.connection)
+        if database.vendor == "sqlite":
+            cursor, sql = database.connection.cursor(), _for_sqlite(sql)
+        else:
+            cursor = database.Database.Cursor(database.connection)
         if len(rows) > 1:  # they go to PostgreSQL in a pipeline, which is slow to set up for one
             cursor.executemany(sql, rows)
         else:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import threading
 import time
 import weakref
@@ -147,6 +148,35 @@ def test_a_prepared_query_gives_the_rows_that_django_does(project):
     assert vars(found) | {"_state": vars(found._state)} == vars(usual) | {"_state": {"db": "default", "adding": False}}
     assert found.owner == usual.owner
     assert query(2**63) == query(-(10**30)) == []
+
+
+@pytest.mark.django_db
+def test_prepared_queries_leave_nothing_behind():
+    query = prepared.prepared(lambda id: User.objects.filter(id=id))
+    query(0)
+    gc.collect()
+    before = sys.getallocatedblocks()
+    for id in range(5000):
+        query(id)
+    gc.collect()
+    assert sys.getallocatedblocks() - before < 1000
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's pool is psycopg's")
+def test_a_connection_is_used_again_unless_it_was_closed_in_a_transaction():
+    def reopened():
+        connection.ensure_connection()
+        return connection.connection
+
+    first = reopened()
+    connection.close()
+    assert reopened() is first
+    with atomic():
+        User.objects.create(username="unfinished")
+        connection.close()
+    assert reopened() is not first
+    assert not User.objects.filter(username="unfinished").exists()
 
 
 def test_a_message_for_a_socket_that_is_closing_is_dropped():
