@@ -214,6 +214,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         raw, server = self.rfile.read(int(self.headers["Content-Length"])), self.server
+        if self.path.startswith("/moved/"):
+            return self.answer(307, {}, {"Location": self.path.removeprefix("/moved")})
         if self.path == "/v1/traces":
             server.traces.append(raw)
             return self.answer(200, {})
@@ -232,6 +234,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
+        due = time.monotonic()
         for index, (name, data) in enumerate(events(say, len(server.requests), say.tokens or len(raw) // 3)):
             if say.fails_midway and index == 4:
                 name, data = "error", {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
@@ -240,7 +243,8 @@ class Handler(BaseHTTPRequestHandler):
                 return
             if say.gate and index == 3:
                 say.gate.wait(30)
-            time.sleep(say.pause)
+                due = time.monotonic()
+            time.sleep(max(0, (due := due + say.pause) - time.monotonic()))
 
     def refuse(self, status, message, headers=()):
         self.answer(status, {"type": "error", "error": {"type": "invalid_request_error", "message": message}}, headers)

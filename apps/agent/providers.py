@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from importlib import import_module
@@ -85,6 +86,16 @@ async def _in_batches(events: AsyncIterable[Json]) -> AsyncIterator[Json]:
         asked = time.monotonic()
 
 
+@dataclass
+class _Upload:
+    """The SDKs keep a request until its reply ends. This one can be emptied once it is sent."""
+
+    data: bytes
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        yield self.data
+
+
 def stream(request: Request, listener: Listener, meanwhile: Callable[[], object]) -> Reply:
     """`listener` is called on the background loop, and `meanwhile` on this thread, where it may raise to cancel."""
     provider = request.model.provider
@@ -92,13 +103,20 @@ def stream(request: Request, listener: Listener, meanwhile: Callable[[], object]
     body, reader = wire.body_of(request) | {"model": request.model.name, "stream": True}, wire.Reader(listener)
     if request.temperature is not None:
         body["temperature"] = request.temperature
-    content = to_json(body)  # several times quicker than the SDKs' encoder, on a long chat
+    content = _Upload(to_json(body))  # several times quicker than the SDKs' encoder, on a long chat
 
     async def read() -> None:
+        options = {"headers": {"Content-Length": str(len(content.data))}}
         # As plain objects: building the SDK's models would cost more than all else that we do with a token.
         events = await client.post(
-            wire.PATH, content=content, cast_to=object, stream=True, stream_cls=wire.sdk.AsyncStream[object]
+            wire.PATH,
+            content=content,
+            options=options,
+            cast_to=object,
+            stream=True,
+            stream_cls=wire.sdk.AsyncStream[object],
         )
+        content.data = b""
         async with events:
             async for event in _in_batches(events):
                 reader.take(event)

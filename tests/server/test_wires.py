@@ -8,13 +8,14 @@ import time
 import pytest
 from PIL import Image
 
+from apps.accounts.models import User
 from apps.agent import turns
 from apps.agent.models import Chat, Model, Preferences, Provider, Spend
 from apps.projects import history
 from apps.projects.writing import Author
-from tests.model_server import Say
+from tests.model_server import KEY, Say
 from tests.server.conftest import offer_model
-from tests.server.test_writing import pitches
+from tests.server.test_writing import do, pitches, score
 from tests.server.turns import ADD, WRITE, in_background, last_text, results, say, turn
 from tests.servers import until
 
@@ -121,6 +122,27 @@ def test_what_a_provider_refuses_is_left_out_of_the_next_try(model, chat, user):
     model.script += [Say(calls=[WRITE], thinking="Old"), stale, Say(calls=[ADD]), Say("Done.")]
     assert turn(chat).status == "done"
     assert "signed:Old" not in json.dumps(model.requests[-1])
+
+
+def test_a_request_is_sent_again_to_a_path_that_has_moved(each_wire, model, chat):
+    provider = each_wire.provider
+    provider.url = provider.url.replace(f":{model.server_port}", f":{model.server_port}/moved")
+    provider.set_key(KEY)
+    provider.save()
+    model.script += [Say("Here now.")]
+    turn(chat)
+    assert last_text(chat) == "Here now."
+
+
+def test_a_turn_is_told_who_changed_the_song_meanwhile(one_wire, model, chat, project, user):
+    project.shares.create(user=(other := User.objects.create_user("drummer")), role="editor")
+    model.script += [Say("One."), Say("Two.")]
+    turn(chat)
+    for author, bar in (user, 3), (other, 4), (other, 5):
+        do(project, author, score(f"{bar}: C4"))
+    turn(chat)
+    told = "Since you last read the song, the user did: write_score (tracks 1), the member drummer did: write_score (tracks 1)."
+    assert told in model.requests[-1]["messages"][-1]["content"]
 
 
 def test_a_key_reaches_no_message_and_no_other_address(each_wire, model, chat):

@@ -1,6 +1,7 @@
 """How things stand as a turn starts, and taking a turn back."""
 
 import json
+from collections import defaultdict
 
 from apps.core.errors import MissingError
 from apps.core.prepared import prepared
@@ -18,7 +19,7 @@ _by_hand = prepared(
     lambda project, since: (
         Change.objects.filter(project=project, number__gt=since, agent="")
         .order_by("number")
-        .values_list("kind", "step__label", "step__track_ids")
+        .values_list("author__username", "kind", "step__label", "step__track_ids")
     )
 )
 
@@ -38,14 +39,18 @@ def picture(call: Call) -> str:
     lines = [overview(song)[:MOST], *_place(call, song)]
     lines += ["The user may view this project, but not change it."] * (project.role_of(call.user) == ProjectRole.VIEWER)
     if since is not None:
-        done = [_deed(kind, label, json.loads(ids)) for kind, label, ids in dict.fromkeys(_by_hand(project.id, since))]
-        lines += [f"Since you last read the song, the user did: {few(dict.fromkeys(done))}."] * bool(done)
+        lines += _deeds(project.id, since, call.user.username)
     return "\n".join(lines)
 
 
-def _deed(kind: str, label: str, tracks: list[int]) -> str:
-    where = f" (tracks {few(map(str, tracks), 6)})" * bool(tracks)
-    return f"{'undid ' * (kind == 'undo')}{'redid ' * (kind == 'redo')}{label}{where}"
+def _deeds(project: int, since: int, own_name: str) -> list[str]:
+    done: dict[str, list[str]] = defaultdict(list)
+    for name, kind, label, tracks in dict.fromkeys(_by_hand(project, since)):
+        where = f" (tracks {few(map(str, ids), 6)})" if (ids := json.loads(tracks)) else ""
+        who = "the user" if name == own_name else f"the member {name}" if name else "a former member"
+        done[who].append(f"{'undid ' * (kind == 'undo')}{'redid ' * (kind == 'redo')}{label}{where}")
+    deeds = few(f"{who} did: {few(own)}" for who, own in done.items())
+    return [f"Since you last read the song, {deeds}."] if done else []
 
 
 def _place(call: Call, song: Song) -> list[str]:
