@@ -10,9 +10,9 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
-from ninja.security import django_auth
 from ninja.throttling import BaseThrottle
 
+from apps.accounts.auth import LoginAuth
 from apps.core.errors import EXPECTED, describe_invalid, status_of
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class Throttle(BaseThrottle):
         return -time.monotonic() % self.seconds
 
 
-api = NinjaAPI(title="ATRI", version="1", auth=django_auth, throttle=Throttle(*settings.REQUEST_RATE))
+api = NinjaAPI(title="ATRI", version="1", auth=LoginAuth(), throttle=Throttle(*settings.REQUEST_RATE))
 api.add_router("/account", "apps.accounts.api.router", tags=["account"])
 api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
 api.add_router("/chats", "apps.agent.api.router", tags=["chats"])

@@ -174,8 +174,8 @@ async def drive(servers: list[Server], parts: Parts, seconds: int, share: float,
     ids = await asyncio.to_thread(parts) | {"this benchmark": [os.getpid()]}
     uses = [await asyncio.to_thread(use_of, ids)]
     began, letters, frames = time.perf_counter(), tally.letters, tally.frames
-    for quarter in range(1, 5):
-        await asyncio.sleep(began + seconds * quarter / 4 - time.perf_counter())
+    for tenth in range(1, 11):
+        await asyncio.sleep(began + seconds * tenth / 10 - time.perf_counter())
         uses.append(await asyncio.to_thread(use_of, ids))
     tally.errors.update(repr(task.exception()) for task in tasks if task.done())
     letters, frames, sent = tally.letters - letters, tally.frames - frames, dict(tally.sent)
@@ -198,7 +198,7 @@ async def drive(servers: list[Server], parts: Parts, seconds: int, share: float,
     print(f"    each second: {edits / seconds:.1f} edits on time, {tokens:.0f} tokens, {sound:.2f} s of sound")
     for name in uses[0]:
         memory = " ".join(f"{use[name][1]:.0f}" for use in uses)
-        print(f"    {name}: {(uses[-1][name][0] - uses[0][name][0]) / seconds:.2f} cores; MB by quarter: {memory}")
+        print(f"    {name}: {(uses[-1][name][0] - uses[0][name][0]) / seconds:.2f} cores; MB by tenth: {memory}")
 
 
 @contextmanager

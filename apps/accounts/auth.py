@@ -2,9 +2,10 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.middleware import get_user
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja.security import HttpBearer
+from ninja.security import HttpBearer, SessionAuth
 
 from apps.accounts.models import Token, User
 from apps.core.errors import ForbiddenError
@@ -26,6 +27,12 @@ class Request(HttpRequest):
     """A request that the API has authenticated."""
 
     auth: User
+
+
+class LoginAuth(SessionAuth):
+    def authenticate(self, request: HttpRequest, key: str | None) -> Any:
+        """The user itself: each use of the lazy `request.user` is slow."""
+        return user if (user := get_user(request)).is_authenticated else None
 
 
 class TokenAuth(HttpBearer):

@@ -5,10 +5,9 @@ from django.db import transaction
 from django.db.models import Count as Counted
 from django.db.models import F, QuerySet
 from ninja import File, Router, Schema, UploadedFile
-from ninja.security import django_auth
 from pydantic import Field
 
-from apps.accounts.auth import Request, TokenAuth
+from apps.accounts.auth import LoginAuth, Request, TokenAuth
 from apps.accounts.models import Token
 from apps.agent.models import Service
 from apps.core import crud
@@ -18,7 +17,7 @@ from apps.memory import chores, documents, editing, forgetting, learning, pages,
 from apps.memory.models import Chore, Document, Event, Fact, Item, Mind, Page, Vector
 from apps.projects.models import Project
 
-router = Router(auth=[TokenAuth(Token.Kind.PERSONAL, Token.Kind.LOCAL), django_auth])
+router = Router(auth=[TokenAuth(Token.Kind.PERSONAL, Token.Kind.LOCAL), LoginAuth()])
 SHOWN = 100
 
 

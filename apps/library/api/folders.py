@@ -4,9 +4,8 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 from ninja import Router, Schema
-from ninja.security import django_auth
 
-from apps.accounts.auth import Request, TokenAuth, check_owner, for_owner
+from apps.accounts.auth import LoginAuth, Request, TokenAuth, check_owner, for_owner
 from apps.accounts.models import Token
 from apps.core import crud, jobs
 from apps.core.api import JobOut
@@ -46,7 +45,7 @@ def list_folders(request: Request) -> dict[str, Any]:
     return {"folders": found, "missing": Song.objects.count() - Song.objects.filter(PRESENT).count()}
 
 
-@router.post("/folders", response=JobOut, auth=[TokenAuth(Token.Kind.LOCAL), django_auth])
+@router.post("/folders", response=JobOut, auth=[TokenAuth(Token.Kind.LOCAL), LoginAuth()])
 def add_folder(request: Request, body: MusicFolderIn) -> Job:
     """And scan it. Follow the scan at /api/jobs."""
     check_owner(request.auth)

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from django.db.models import Q
 from django.http import HttpResponse
-from ninja.security import django_auth
 from pydantic import Field, TypeAdapter
 
-from apps.accounts.auth import Request, TokenAuth
+from apps.accounts.auth import LoginAuth, Request, TokenAuth
 from apps.accounts.models import Token, User
 from apps.core.errors import MissingError, RefusedError
 from apps.music.edits.mixing import SetPluginState
@@ -39,7 +38,7 @@ def piece_of_file(request: Request, hash: Hash, start: Place = 0) -> HttpRespons
         raise MissingError("There is no such file.") from None
 
 
-@router.post("/host/takes", auth=[HOST, django_auth], response={204: None})
+@router.post("/host/takes", auth=[HOST, LoginAuth()], response={204: None})
 def add_to_take(
     request: Request, ticket: str, start: Place, rate: Annotated[int, Field(ge=8000, le=192_000)], last: bool = False
 ) -> None:
