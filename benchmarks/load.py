@@ -171,12 +171,16 @@ async def drive(servers: list[Server], parts: Parts, seconds: int, share: float,
     tasks += [asyncio.create_task(person.edit(n)) for n, person in enumerate(people[: round(PEOPLE * share)])]
     await asyncio.sleep(SETTLING)
     tally.errors.pop("a gap in the sound", None)
-    ids = await asyncio.to_thread(parts) | {"this benchmark": [os.getpid()]}
-    uses = [await asyncio.to_thread(use_of, ids)]
+
+    def use_now() -> dict[str, np.ndarray]:
+        """PostgreSQL's processes come and go."""
+        return use_of(parts() | {"this benchmark": [os.getpid()]})
+
+    uses = [await asyncio.to_thread(use_now)]
     began, letters, frames = time.perf_counter(), tally.letters, tally.frames
     for tenth in range(1, 11):
         await asyncio.sleep(began + seconds * tenth / 10 - time.perf_counter())
-        uses.append(await asyncio.to_thread(use_of, ids))
+        uses.append(await asyncio.to_thread(use_now))
     tally.errors.update(repr(task.exception()) for task in tasks if task.done())
     letters, frames, sent = tally.letters - letters, tally.frames - frames, dict(tally.sent)
     await asyncio.sleep(2)
