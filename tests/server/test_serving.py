@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 from django.db.transaction import atomic
+from django.db.utils import ConnectionHandler
 
 from apps.accounts.models import User
 from apps.core import attended, prepared
@@ -162,21 +163,24 @@ def test_prepared_queries_leave_nothing_behind():
     assert sys.getallocatedblocks() - before < 1000
 
 
-@pytest.mark.django_db(transaction=True)
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's pool is psycopg's")
-def test_a_connection_is_used_again_unless_it_was_closed_in_a_transaction():
-    def reopened():
-        connection.ensure_connection()
-        return connection.connection
+def test_an_sqlite_connection_is_used_again_unless_it_was_closed_in_a_transaction(tmp_path, django_db_blocker):
+    settings = {"ENGINE": "atri_site.sqlite", "NAME": tmp_path / "own.sqlite3", "OPTIONS": {"timeout": 1}}
+    own = ConnectionHandler({"default": settings})["default"]
 
-    first = reopened()
-    connection.close()
-    assert reopened() is first
-    with atomic():
-        User.objects.create(username="unfinished")
-        connection.close()
-    assert reopened() is not first
-    assert not User.objects.filter(username="unfinished").exists()
+    def reopened():
+        own.ensure_connection()
+        return own.connection
+
+    with django_db_blocker.unblock():
+        first = reopened()
+        first.execute("CREATE TABLE notes (pitch)")
+        own.close()
+        assert reopened() is first
+        first.executescript("BEGIN; INSERT INTO notes VALUES (60)")
+        own.close()
+        assert reopened() is not first
+        assert own.connection.execute("SELECT * FROM notes").fetchall() == []
+        own.close()
 
 
 def test_a_message_for_a_socket_that_is_closing_is_dropped():
