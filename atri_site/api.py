@@ -2,41 +2,19 @@
 
 import errno
 import logging
-import time
-from collections import Counter
 
-from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
-from ninja.throttling import BaseThrottle
 
 from apps.accounts.auth import LoginAuth
 from apps.core.errors import EXPECTED, describe_invalid, status_of
+from apps.core.throttle import throttle
 
 log = logging.getLogger(__name__)
 
-
-class Throttle(BaseThrottle):
-    """So many requests in each period. Ninja's own pickles the time of every recent request, for each request."""
-
-    def __init__(self, most: int, seconds: float) -> None:
-        self.most, self.seconds = most, seconds
-        self.period, self.counts = 0.0, Counter[object]()
-
-    def allow_request(self, request: HttpRequest) -> bool:
-        if (period := time.monotonic() // self.seconds) > self.period:
-            self.period, self.counts = period, Counter()
-        caller = getattr(request, "auth", None) or self.get_ident(request)
-        self.counts[caller] += 1
-        return self.counts[caller] <= self.most
-
-    def wait(self) -> float:
-        return -time.monotonic() % self.seconds
-
-
-api = NinjaAPI(title="ATRI", version="1", auth=LoginAuth(), throttle=Throttle(*settings.REQUEST_RATE))
+api = NinjaAPI(title="ATRI", version="1", auth=LoginAuth(), throttle=throttle)
 api.add_router("/account", "apps.accounts.api.router", tags=["account"])
 api.add_router("/projects", "apps.projects.api.router", tags=["projects"])
 api.add_router("/chats", "apps.agent.api.router", tags=["chats"])

@@ -16,17 +16,16 @@ from django.http.response import HttpResponseBase
 from django.middleware.security import SecurityMiddleware
 from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
 
-from atri_site.threads import Threads
+from apps.core.threads import threads
 
 
 class Handler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self.threads = Threads()
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         with suppress(RequestAborted), await self.read_body(receive) as body:
-            response = await self.threads.run(self._respond, scope, body)
+            response = await threads.run(self._respond, scope, body)
             if response.streaming:
                 await self._stream(response, receive, send)
             else:
@@ -54,7 +53,7 @@ class Handler(ASGIHandler):
         except* RequestAborted:
             pass
         finally:
-            await self.threads.run(response.close)
+            await threads.run(response.close)
 
 
 class StaticHandler(ASGIHandler):

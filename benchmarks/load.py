@@ -20,7 +20,7 @@ from uuid import uuid4
 import click
 import msgpack
 import numpy as np
-from websockets.asyncio.client import connect
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.connection import broadcast
 
 from benchmarks.common import heading, use_of, with_children
@@ -67,6 +67,8 @@ class Person:
     def __init__(self, server: Server, session: str, song: int, tally: Tally) -> None:
         self.server, self.song, self.tally = server, song, tally
         self.cookie, self.turn = f"atri_session={session}; atri_csrf={CSRF}", asyncio.Lock()
+        self.feed: ClientConnection | None = None
+        self.results = asyncio.Queue[Any]()
         self.line: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def post(self, path: str, **body: Any) -> Any:
@@ -89,20 +91,26 @@ class Person:
 
     async def listen(self, path: str, heard: array[float] | None = None) -> None:
         async with self.socket(path) as socket:
+            self.feed = self.feed if heard is None else socket
             async for data in socket:
                 if heard is not None and "number" in (message := msgpack.unpackb(data)):
                     heard.extend((message["number"], time.perf_counter()))
+                elif heard is not None and "result" in message:
+                    self.results.put_nowait(message["result"])
         self.tally.errors["a socket closed"] += 1
 
     async def edit(self, number: int) -> None:
+        """On the song's socket, as the Studio does."""
         due = time.perf_counter() + number / PEOPLE
-        while True:
+        while self.feed:
             await asyncio.sleep((due := due + 1) - time.perf_counter())
             note = {"start": random.randrange(512) * 3360, "length": 3360, "pitch": random.randrange(36, 84)}
             span = note["start"], note["start"] + 3360  # so that the song does not grow ever denser
             edits = [{"op": "add_notes", "track_id": 1, "notes": [note], "replace": span}]
-            done = await self.post(f"/api/projects/{self.song}/edits", edits=edits, key=uuid4().hex)
-            if done and done["step_id"]:
+            await self.feed.send(json.dumps({"edits": edits, "key": uuid4().hex}).encode())
+            if not (done := await self.results.get()):
+                self.tally.errors["an edit was not taken"] += 1
+            elif done["step_id"]:
                 self.tally.sent[self.song, done["revision"]] = due, self  # from when it was due, so waiting counts
 
     async def chat(self, streams: bool) -> None:

@@ -1,21 +1,61 @@
+"""A song's socket. It carries hints and presence to a page, and takes its edits, which spares each the cost of a request."""
+
 import time
+from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
 import msgpack
+from django.db import Error, close_old_connections
+from pydantic import ValidationError
 
+from apps.core.errors import EXPECTED
 from apps.core.live import Feed
+from apps.core.threads import threads
+from apps.core.throttle import throttle
+from apps.projects.api.editing import Edits
 from apps.projects.models import Project
 
 
 class SongFeed(Feed):
-    """A page that sends anything says that it is here, and from then on hears who else is."""
+    """Bytes are the JSON of `Edits`. Any text says that the page is here, and from then on it hears who else is."""
 
     model = Project
     seat, announced = "", 0.0
+    owed: dict[str, Any] | None = None  # a result that waits for its hint, so that the page need not fetch the change
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not self.is_open or time.monotonic() - self.announced < 1:
+        if self.is_open:
+            await (self._greet() if bytes_data is None else self._edit(bytes_data))
+
+    async def _edit(self, body: bytes) -> None:
+        """Without a result, the page sends the same as a request, whose answer says what is wrong."""
+        if self.owed:
+            await self._answer(self.owed)
+        self.owed = await threads.run(self._commit, body) if throttle.allows(self.user) else None
+        if not self.owed or self.owed["revision"] <= self.number:
+            await self._answer(self.owed)
+
+    def _commit(self, body: bytes) -> dict[str, Any] | None:
+        try:
+            with suppress(*EXPECTED, ValidationError, Error, OSError):
+                outcome = Edits.model_validate_json(body).commit(self.user, self.id)
+                return {"revision": outcome.revision, "step_id": outcome.step_id}
+            return None
+        finally:
+            close_old_connections()
+
+    async def moved(self, data: bytes) -> None:
+        await super().moved(data)
+        if self.owed and self.owed["revision"] <= self.number:
+            await self._answer(self.owed)
+
+    async def _answer(self, result: dict[str, Any] | None) -> None:
+        self.owed = None
+        await self.news({"data": msgpack.packb({"type": "answer", "result": result})})
+
+    async def _greet(self) -> None:
+        if time.monotonic() - self.announced < 1:
             return
         self.announced, is_new = time.monotonic(), not self.seat
         if is_new:

@@ -18,9 +18,9 @@ from django.db.utils import ConnectionHandler
 
 from apps.accounts.models import User
 from apps.core import attended, prepared
+from apps.core.throttle import Throttle
 from apps.projects.models import Project
-from atri_site import api, threads
-from atri_site.api import Throttle
+from atri_site import threads
 from atri_site.handler import Handler
 
 
@@ -209,7 +209,7 @@ def test_a_body_is_freed_with_its_answer():
 
 def test_a_flood_counts_against_its_own_user_alone_and_for_its_period(monkeypatch):
     throttle, flooding, quiet = Throttle(3, 10), SimpleNamespace(auth="flooding"), SimpleNamespace(auth="quiet")
-    monkeypatch.setattr(api, "time", clock := SimpleNamespace(monotonic=lambda: 104))
+    monkeypatch.setattr("apps.core.throttle.time", clock := SimpleNamespace(monotonic=lambda: 104))
     assert [throttle.allow_request(flooding) for _ in range(4)] == [True, True, True, False]
     assert throttle.allow_request(quiet)
     assert throttle.wait() == 6

@@ -10,6 +10,7 @@ from ninja import File, Router, Schema, UploadedFile
 from pydantic import BaseModel, Field
 
 from apps.accounts.auth import Request
+from apps.accounts.models import User
 from apps.core.pressure import pressure
 from apps.music import formats
 from apps.music.edits import AnyEdit
@@ -31,6 +32,11 @@ class Edits(BaseModel):
     base: Annotated[int | None, Field(ge=0, lt=2**31, description="The revision that the edits were made on")] = None
     group: Annotated[Name, Field(description="Requests that share a group are undone together")] = ""
     dry_run: bool = False
+
+    def commit(self, user: User, project_id: int) -> writing.Outcome:
+        pressure.edited = time.monotonic()
+        author = Author(user, key=self.key, group=self.group, base=self.base)
+        return writing.commit(Project.objects.open(user, project_id), author, self.edits, dry_run=self.dry_run)
 
 
 class StepRequest(Schema):
@@ -60,9 +66,7 @@ def changes(request: Request, id: int, since: int = 0) -> HttpResponse:
 
 @router.post("/{int:id}/edits", response=Result)
 def edit(request: Request, id: int, body: Edits) -> writing.Outcome:
-    pressure.edited = time.monotonic()
-    author = Author(request.auth, key=body.key, group=body.group, base=body.base)
-    return writing.commit(Project.objects.open(request.auth, id), author, body.edits, dry_run=body.dry_run)
+    return body.commit(request.auth, id)
 
 
 @router.post("/{int:id}/undo", response=Result)

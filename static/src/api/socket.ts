@@ -22,8 +22,12 @@ export function connect<T>(path: string, onMessage: (message: T) => void, onLink
   open()
 
   return {
-    send(message: object) {
-      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message))
+    /** Bytes as they are, and anything else as JSON. False if the socket is down. */
+    send(message: object): boolean {
+      const isUp = socket.readyState === WebSocket.OPEN
+      if (isUp)
+        socket.send(message instanceof Uint8Array ? (message as Uint8Array<ArrayBuffer>) : JSON.stringify(message))
+      return isUp
     },
     close() {
       clearTimeout(timer)

@@ -6,6 +6,7 @@ import { connect } from "@/api/socket"
 import { Presence, type Seat } from "@/projects/presence"
 import { go } from "@/route"
 import { toast } from "@/ui/toasts"
+import { Shortcut, type Answer, type Result } from "./shortcut"
 import { Song, type Patch } from "./song"
 import type { Edit } from "./types"
 
@@ -13,7 +14,7 @@ interface Hint {
   number: number
   patch?: Uint8Array
 }
-type Send = (key: string) => Promise<Schemas["Result"]>
+type Send = (key: string) => Promise<Result>
 
 const NOTHING: Patch = { records: [], rows: [] }
 const KEPT_PATCHES = 50
@@ -31,6 +32,7 @@ export class Editor {
   readonly params: { path: { id: number } }
   readonly loaded: Promise<void>
   private follower = new Follower<Hint>(this)
+  private shortcut = new Shortcut((bytes) => this.socket.send(bytes))
   private patches = new Map<number, Patch>()
   private queue: Promise<unknown> = Promise.resolve()
   private waiting?: { group: string; edits: Edit[]; done: Promise<Patch | undefined> }
@@ -39,16 +41,18 @@ export class Editor {
   constructor(readonly id: number) {
     this.params = { path: { id } }
     this.loaded = this.follower.reach(1)
-    this.socket = connect<Hint | Seat | { type: "shares" | "candidates" }>(
+    this.socket = connect<Hint | Seat | Answer | { type: "shares" | "candidates" }>(
       `/ws/projects/${id}`,
       (hint) => {
         if ("number" in hint) this.follower.hear(hint)
+        else if (hint.type === "answer") this.shortcut.hear(hint.result)
         else if (hint.type === "presence") this.presence.hear(hint)
         else if (hint.type === "shares") this.readRole()
         else this.news.value++
       },
       (isUp) => {
         this.isOnline.value = isUp
+        this.shortcut.hear(null)
         this.presence.restart()
         this.readRole()
       },
@@ -68,6 +72,7 @@ export class Editor {
 
   close() {
     this.socket.close()
+    this.shortcut.hear(null)
     this.presence.close()
   }
 
@@ -111,9 +116,10 @@ export class Editor {
     const base = this.number
     let made: Edit[]
     return this.request(async (key) => {
-      if (!(made ??= edits()).length) return { revision: 0, answer: "", step_id: null }
-      return data(
-        api.POST("/api/projects/{id}/edits", { params: this.params, body: { edits: made, key, base, group } }),
+      if (!(made ??= edits()).length) return { revision: 0, step_id: null }
+      const body = { edits: made, key, base, group }
+      return (
+        (await this.shortcut.take(body)) ?? data(api.POST("/api/projects/{id}/edits", { params: this.params, body }))
       )
     })
   }

@@ -1,4 +1,4 @@
-"""The threads that answer requests.
+"""The threads that answer requests, and make the edits that come on sockets.
 
 Python runs one thread at a time. Many of them at once only take the interpreter from each other, and from the loop that relays
 the sound. So under pressure requests take turns, and a slow one goes on beside the next. The thread that worked last is used
@@ -8,9 +8,8 @@ first, since each thread in use keeps a connection to SQLite with megabytes of c
 import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext
+from contextvars import copy_context
 from typing import Any
-
-from asgiref.sync import sync_to_async
 
 from apps.core.attended import Attended
 from apps.core.pressure import pressure
@@ -27,7 +26,10 @@ class Threads:
     async def run[T](self, function: Callable[..., T], *arguments: Any) -> T:
         async with self.turns if pressure() else nullcontext():
             thread = await self.idle.get()
-            work = asyncio.create_task(sync_to_async(function, thread_sensitive=False, executor=thread)(*arguments))
+            work = asyncio.get_running_loop().run_in_executor(thread, copy_context().run, function, *arguments)
             work.add_done_callback(lambda _: self.idle.put_nowait(thread))
             await asyncio.wait([work], timeout=TURN_SECONDS)
-        return await work
+        return await asyncio.shield(work)
+
+
+threads = Threads()
