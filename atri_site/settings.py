@@ -89,7 +89,6 @@ DATABASES: dict[str, Any] = {
 if "postgresql" in DATABASES["default"]["ENGINE"]:  # connecting costs more than an edit
     DATABASES["default"]["OPTIONS"] = {
         "pool": {"min_size": 1, "max_size": 80, "max_idle": 20, "timeout": 10},
-        "prepare_threshold": 2,  # for apps.core.prepared alone, as Django's cursors never prepare
         **DATABASES["default"].get("OPTIONS", {}),
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

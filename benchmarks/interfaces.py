@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import click
 import mcp
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, WebSocket
 
 from benchmarks.browser import EAR
 from benchmarks.common import generated_midi, heading
@@ -116,16 +116,22 @@ def over_qq(qq: Client, model: ModelServer, midi: Path) -> None:
 def in_browser(browser: Browser, server: Server, id: int) -> None:
     (page := new_page(browser, server)).add_init_script(EAR)
     page.set_default_timeout(60_000)
+    sockets: dict[str, WebSocket] = {}
+    page.on("websocket", lambda socket: sockets.update({socket.url.rpartition("/ws/")[2]: socket}))
     with timed("Browser | Open, until sound is ready"):
         with timed("Browser | Open, until the notes show"):
             studio = Studio(page, server, id)
             page.get_by_role("img", name=" notes of ").wait_for()
         wait_for_sound(page)
+    feed = sockets[f"projects/{id}"]
     page.keyboard.press("Space")
     heard = page.wait_for_function("() => heard[0] && heard[0] - pressed[0]").json_value()
     times["Browser | Play, until it sounds"].append(heard / 1000)
     page.keyboard.press("Space")
-    with timed("Browser | Duplicate a track's clip"), page.expect_response("**/edits"):
+    with (
+        timed("Browser | Duplicate a track's clip"),
+        feed.expect_event("framereceived", lambda data: b"answer" in data),
+    ):
         page.mouse.click(*studio.clip(2, 0, 8))
         studio.press("Control+d")
     page.context.close()

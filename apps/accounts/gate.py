@@ -21,19 +21,18 @@ _logins = prepared(
 )
 
 
+def is_signed_in(scope: dict[str, Any]) -> bool:
+    """Still, for what may not be done even in the moment before the socket closes."""
+    return bool(_logins(scope["session"].session_key))
+
+
 @dataclass(eq=False)
 class Pass:
     """What an open socket was let in with: a login's key, or a token's id."""
 
     key: str | int
-    receive: Any
     send: Any
     is_void: bool = False
-
-    async def take(self) -> dict[str, Any]:
-        while (message := await self.receive())["type"] == "websocket.receive" and self.is_void:
-            pass
-        return message
 
     async def forward(self, message: dict[str, Any]) -> None:
         if not self.is_void:
@@ -57,11 +56,11 @@ class Gate:
         ]
         if not keys:
             return await self.inner(scope, receive, send)
-        self.passes.add(own := Pass(keys[0], receive, send))
+        self.passes.add(own := Pass(keys[0], send))
         if not self.watcher or self.watcher.done():
             self.watcher = asyncio.create_task(self._watch())
         try:
-            await self.inner(scope, own.take, own.forward)
+            await self.inner(scope, receive, own.forward)
         finally:
             self.passes.discard(own)
 

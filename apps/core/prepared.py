@@ -8,6 +8,7 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.base import ModelState
 
+PREPARE_AFTER = 2  # uses on one connection
 # Values of these types go into these fields as they are.
 _PLAIN = {
     (models.ForeignKey, int),
@@ -43,14 +44,21 @@ def _run(sql: str, *rows: Sequence[object], reads: bool = False) -> list[Any]:
     database.validate_no_broken_transaction()
     with database.wrap_database_errors:
         if database.vendor == "sqlite":
-            cursor, sql = database.connection.cursor(), _for_sqlite(sql)
-        else:
-            cursor = database.Database.Cursor(database.connection)
-        if len(rows) > 1:  # they go to PostgreSQL in a pipeline, which is slow to set up for one
-            cursor.executemany(sql, rows)
-        else:
-            cursor.execute(sql, *rows)
-        return cursor.fetchall() if reads else []
+            return _execute(database.connection.cursor(), _for_sqlite(sql), rows, reads)
+        # Left on, psycopg would keep the text of Django's last hundred queries too, with all their values.
+        database.connection.prepare_threshold = PREPARE_AFTER
+        try:
+            return _execute(database.Database.Cursor(database.connection), sql, rows, reads)
+        finally:
+            database.connection.prepare_threshold = None
+
+
+def _execute(cursor: Any, sql: str, rows: Sequence[Sequence[object]], reads: bool) -> list[Any]:
+    if len(rows) > 1:  # they go to PostgreSQL in a pipeline, which is slow to set up for one
+        cursor.executemany(sql, rows)
+    else:
+        cursor.execute(sql, *rows)
+    return cursor.fetchall() if reads else []
 
 
 def prepared(build: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
@@ -67,8 +75,10 @@ def prepared(build: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., l
         given = [values[slot.index] if isinstance(slot, _Slot) else slot for slot in slots]
         try:
             return finish(_run(sql, given, reads=True))
-        except OverflowError:  # SQLite has no such number
-            return []
+        except OverflowError:
+            if not any(isinstance(value, int) and value.bit_length() > 63 for value in values):
+                raise
+            return []  # SQLite has no such number
 
     return run
 

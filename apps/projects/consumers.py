@@ -9,6 +9,7 @@ import msgpack
 from django.db import Error, close_old_connections
 from pydantic import ValidationError
 
+from apps.accounts.gate import is_signed_in
 from apps.core.errors import EXPECTED
 from apps.core.live import Feed
 from apps.core.threads import threads
@@ -39,8 +40,9 @@ class SongFeed(Feed):
     def _commit(self, body: bytes) -> dict[str, Any] | None:
         try:
             with suppress(*EXPECTED, ValidationError, Error, OSError):
-                outcome = Edits.model_validate_json(body).commit(self.user, self.id)
-                return {"revision": outcome.revision, "step_id": outcome.step_id}
+                if is_signed_in(self.scope):
+                    outcome = Edits.model_validate_json(body).commit(self.user, self.id)
+                    return {"revision": outcome.revision, "step_id": outcome.step_id}
             return None
         finally:
             close_old_connections()

@@ -162,6 +162,26 @@ def test_two_browsers_stay_identical_and_edits_outlast_a_lost_connection(open_pa
         wait_for_sound(one.page)
 
 
+@pytest.mark.parametrize("lost", [None, "edits", "answers"])
+def test_an_edit_takes_the_socket_and_is_made_once_if_that_loses_it(server, open_page, lost):
+    def relay(near):
+        far = near.connect_to_server()
+        near.on_message(lambda data: (lost == "edits" and isinstance(data, bytes)) or far.send(data))
+        far.on_message(lambda data: (lost == "answers" and b"\xa6answer" in data) or near.send(data))
+
+    id, page, asked = server.post("/api/projects", title="Lossy")["id"], open_page(server), []
+    server.edit(id, {"op": "add_track"}, {"op": "write_score", "track_id": 1, "score": "1: C4"})
+    page.route_web_socket(f"**/ws/projects/{id}", relay)
+    studio = Studio(page, server, id)
+    wait_for_sound(page)
+    page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
+    for key in (62, 64):
+        studio.drag(studio.note(key / 2 - 29.9, key))
+        studio.song()
+    assert [note[:2] for note in played(studio.song())] == [(0, 60), (1, 62), (2, 64)]
+    assert [name for name in asked if name.startswith(("edits", "changes"))] == ["edits"] * 2 * bool(lost)
+
+
 def test_a_new_track_comes_into_view_and_the_studio_tab_leads_back_to_it(studio):
     page = studio.page
     studio.server.edit(studio.id, *[{"op": "add_track"}] * 20)

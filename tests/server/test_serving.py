@@ -5,6 +5,7 @@ import gc
 import sys
 import threading
 import time
+import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -17,10 +18,9 @@ from django.db.transaction import atomic
 from django.db.utils import ConnectionHandler
 
 from apps.accounts.models import User
-from apps.core import attended, prepared
+from apps.core import attended, prepared, threads
 from apps.core.throttle import Throttle
 from apps.projects.models import Project
-from atri_site import threads
 from atri_site.handler import Handler
 
 
@@ -161,6 +161,19 @@ def test_prepared_queries_leave_nothing_behind():
         query(id)
     gc.collect()
     assert sys.getallocatedblocks() - before < 1000
+
+
+@pytest.mark.django_db
+def test_a_connection_keeps_no_value_of_an_ordinary_query():
+    prepared.prepared(lambda id: User.objects.filter(id=id))(0)
+    User.objects.filter(first_name="").exists()
+    tracemalloc.start()
+    for number in range(20):
+        User.objects.filter(first_name=f"{number:100000}").exists()
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 500_000
 
 
 def test_an_sqlite_connection_is_used_again_unless_it_was_closed_in_a_transaction(tmp_path, django_db_blocker):
