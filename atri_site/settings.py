@@ -82,8 +82,11 @@ DATABASES: dict[str, Any] = {
     else {
         "ENGINE": "atri_site.sqlite",
         "NAME": DATA_DIR / "atri.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-256",  # others' writes empty the cache anyway
+        },
     }
 }
 if "postgresql" in DATABASES["default"]["ENGINE"]:  # connecting costs more than an edit

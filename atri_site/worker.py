@@ -5,12 +5,29 @@ import gc
 import platform
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from celery.concurrency.thread import TaskPool
 
 from atri_site.celery import app
 
 THREADS = 32  # an agent's turn mostly waits for its model
 M_ARENA_MAX = -8
+
+
+class Pool(TaskPool):
+    """Each task has a new thread. glibc and numpy keep freed blocks for a thread until it ends, and those pin the heap."""
+
+    def on_apply(self, target: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        return super().on_apply(partial(_in_new_thread, target), *arguments, **options)
+
+
+def _in_new_thread(target: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    with ThreadPoolExecutor(1, "task") as own:
+        return own.submit(target, *arguments, **options).result()
 
 
 def start(with_clock: bool) -> None:
@@ -28,7 +45,7 @@ def work(with_clock: bool, queues: Sequence[str] = (), threads: int = THREADS) -
     if with_clock:
         EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
     quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
-    app.WorkController(pool_cls="threads", concurrency=threads, queues=list(queues) or None, **quiet).start()
+    app.WorkController(pool_cls=Pool, concurrency=threads, queues=list(queues) or None, **quiet).start()
 
 
 def tune_interpreter() -> None:

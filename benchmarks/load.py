@@ -66,20 +66,17 @@ class Person:
 
     def __init__(self, server: Server, session: str, song: int, tally: Tally) -> None:
         self.server, self.song, self.tally = server, song, tally
-        self.cookie, self.turn = f"atri_session={session}; atri_csrf={CSRF}", asyncio.Lock()
+        self.cookie = f"atri_session={session}; atri_csrf={CSRF}"
         self.feed: ClientConnection | None = None
         self.results = asyncio.Queue[Any]()
-        self.line: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def post(self, path: str, **body: Any) -> Any:
-        async with self.turn:
-            reader, writer = self.line = self.line or await asyncio.open_connection("127.0.0.1", self.server.port)
-            content = json.dumps(body)
-            head = f"Host: 127.0.0.1\r\nCookie: {self.cookie}\r\nX-CSRFToken: {CSRF}\r\nContent-Length: {len(content)}"
-            writer.write(f"POST {path} HTTP/1.1\r\n{head}\r\n\r\n{content}".encode())
-            answer = (await reader.readuntil(b"\r\n\r\n")).lower()
-            size = int(answer.partition(b"content-length:")[2].partition(b"\r")[0] or 0)
-            text = await reader.readexactly(size)
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port)
+        content = json.dumps(body)
+        head = f"Host: 127.0.0.1\r\nCookie: {self.cookie}\r\nX-CSRFToken: {CSRF}\r\nContent-Length: {len(content)}"
+        writer.write(f"POST {path} HTTP/1.0\r\n{head}\r\n\r\n{content}".encode())
+        answer, _, text = (await reader.read()).partition(b"\r\n\r\n")
+        writer.close()
         if not answer.split()[1].startswith(b"2"):
             self.tally.errors[text.decode()] += 1
             return None

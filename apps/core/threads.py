@@ -2,7 +2,7 @@
 
 Python runs one thread at a time. Many of them at once only take the interpreter from each other, and from the loop that relays
 the sound. So under pressure requests take turns, and a slow one goes on beside the next. The thread that worked last is used
-first, since each thread in use keeps a connection to SQLite with megabytes of cache.
+first, since each thread in use keeps freed memory for itself.
 """
 
 import asyncio

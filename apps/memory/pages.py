@@ -18,7 +18,7 @@ def page_for(user: User, kind: str, project: int | None = None) -> Page:
     return Page.objects.get_or_create(user=user, kind=kind, project_id=project)[0]  # type: ignore[misc]
 
 
-def in_prompt(user: User, project: int | None) -> QuerySet[Page]:
+def in_prompt(user: int, project: int | None) -> QuerySet[Page]:
     return Page.objects.filter(Q(project=None) | Q(project=project), user=user).order_by("id")
 
 

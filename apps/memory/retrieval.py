@@ -13,7 +13,7 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.agent.models import Service
 from apps.core.errors import RefusedError
-from apps.core.prepared import among, prepared
+from apps.core.prepared import among, insert, prepared
 from apps.memory import embedding, keywords, vectors
 from apps.memory.models import Chore, Item, Mind
 
@@ -63,7 +63,8 @@ def items_of(user: User, kind: str, text: str, **source: Any) -> list[Item]:
 
 def add(mind: Mind, items: Sequence[Item]) -> None:
     """Keywords find them at once, and their vectors follow. Takes the mind locked."""
-    Item.objects.bulk_create(items)
+    for item in items:  # in bulk, each connection would keep a compiled statement for every count
+        insert(item)
     if mind.embedder:
         Chore.objects.bulk_create(Chore(user_id=mind.user_id, kind=Chore.Errand.EMBED, item=item) for item in items)
 

@@ -7,7 +7,6 @@ from django.db.models import Q, QuerySet
 from django.utils.timezone import now
 from pydantic import Field
 
-from apps.accounts.models import User
 from apps.accounts.quotas import MEASURES
 from apps.agent.models import Message
 from apps.core import crud
@@ -37,7 +36,7 @@ _in_prompt = prepared(pages.in_prompt)
 
 
 @prepared
-def _news(user: User, project: int, chat: int, *ids: int) -> QuerySet[Item]:
+def _news(user: int, project: int, chat: int, *ids: int) -> QuerySet[Item]:
     """Not what the model reads anyway, nor earlier replies, which may hold a tool's words."""
     read = pages.in_prompt(user, project)
     listed = Q(fact__page__in=read, fact__status=Fact.Standing.KEPT) | Q(page__in=read)

@@ -13,7 +13,7 @@ from typing import Any
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
-MOST_IDLE = 4
+MOST_IDLE = 6
 _turn = threading.Lock()
 _idle: dict[str, list[sqlite3.Connection]] = defaultdict(list)  # by file
 

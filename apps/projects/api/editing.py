@@ -7,7 +7,7 @@ from django.db.models import Sum
 from django.db.models.functions import Length
 from django.http import HttpResponse
 from ninja import File, Router, Schema, UploadedFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from apps.accounts.auth import Request
 from apps.accounts.models import User
@@ -27,6 +27,8 @@ Key = Annotated[Name, Field(min_length=1, description="Sending the same key agai
 
 
 class Edits(BaseModel):
+    model_config = ConfigDict(cache_strings="keys")  # no two have the same `key`
+
     edits: Annotated[list[AnyEdit], Field(min_length=1, max_length=10_000)]
     key: Key
     base: Annotated[int | None, Field(ge=0, lt=2**31, description="The revision that the edits were made on")] = None
