@@ -1,15 +1,17 @@
 """People and an agent who keep working on one song while things break, and the reckoning afterwards."""
 
 import itertools
+import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from uuid import uuid4
 
 import httpx2
 import msgpack
+from websockets.exceptions import WebSocketException
 
 from apps.music.patch import Patch
 from apps.music.replay import replay
@@ -20,7 +22,7 @@ from tests.model_server import KEY, Say
 from tests.servers import Server, until
 from tests.songs import notes_of
 
-EDITORS, PATIENCE = 3, 120
+PATIENCE = 120
 
 
 def agent_on(model):
@@ -53,6 +55,29 @@ class OnSmallDisk(Server):
                 file.write(bytes(2**16))
 
 
+class Shortcut(ExitStack):
+    """The Studio's first try at an edit, on the song's socket. With no server, it is a program that only posts."""
+
+    feed = None
+
+    def __init__(self, server, song):
+        super().__init__()
+        self.server, self.song = server, song
+
+    def take(self, body):
+        if not self.server:
+            return None
+        try:
+            self.feed = self.feed or self.enter_context(self.server.socket(f"/ws/projects/{self.song}"))
+            self.feed.send(json.dumps(body).encode())
+            while (message := msgpack.unpackb(self.feed.recv(2))).get("type") != "answer":
+                pass
+            return message["result"]
+        except OSError, WebSocketException:
+            self.feed = self.close()
+            return None
+
+
 class Rehearsal:
     def __init__(self, servers):
         self.servers, self.over = servers, threading.Event()
@@ -62,6 +87,7 @@ class Rehearsal:
             "revision"
         ]
         self.ticks, self.acknowledged, self.chats, self.postponed = itertools.count(1), [0], [], 0
+        self.by_socket = []
 
     def insist(self, method, path, **body):
         """As a page does: the same request again, to any server, until it is answered."""
@@ -75,12 +101,16 @@ class Rehearsal:
             assert time.monotonic() < deadline, f"{path} was never answered."
             time.sleep(0.1)
 
-    def _edit(self):
-        while not self.over.wait(0.1):
-            note = {"start": next(self.ticks) * 420, "length": 420, "pitch": 60}
-            edits = [{"op": "add_notes", "track_id": 1, "notes": [note]}]
-            self.insist("POST", f"/api/projects/{self.id}/edits", edits=edits, key=uuid4().hex)
-            self.acknowledged.append(note["start"])
+    def _edit(self, shortcut):
+        with shortcut:
+            while not self.over.wait(0.1):
+                note = {"start": next(self.ticks) * 420, "length": 420, "pitch": 60}
+                body = {"edits": [{"op": "add_notes", "track_id": 1, "notes": [note]}], "key": uuid4().hex}
+                if shortcut.take(body):
+                    self.by_socket.append(note["start"])
+                else:
+                    self.insist("POST", f"/api/projects/{self.id}/edits", **body)
+                self.acknowledged.append(note["start"])
 
     def _converse(self):
         while not self.over.is_set():
@@ -93,8 +123,9 @@ class Rehearsal:
             self.chats.append(read)
 
     def __enter__(self):
-        self.pool = ThreadPoolExecutor(EDITORS + 1)
-        self.workers = [self.pool.submit(work) for work in (*[self._edit] * EDITORS, self._converse)]
+        self.pool, ways = ThreadPoolExecutor(4), (self.servers[0], self.servers[-1], None)
+        self.workers = [self.pool.submit(self._edit, Shortcut(server, self.id)) for server in ways]
+        self.workers.append(self.pool.submit(self._converse))
         return self
 
     def goes_on(self, with_agent=True):
@@ -122,13 +153,13 @@ class Rehearsal:
         written = sum(
             not call["is_error"] for chat in self.chats for each in chat["messages"] for call in each["calls"]
         )
-        assert written
+        assert written and self.by_socket
         assert whole["number"] == self.base + len(self.acknowledged) - 1 + written
         for chat in self.chats:
             assert chat["status"] == "done" or (chat["status"], chat["messages"][-1]["role"]) == ("failed", "notice")
         done = sum(chat["status"] == "done" for chat in self.chats)
-        edits = len(self.acknowledged) - 1
-        return f"{edits} edits and {written} of the agent's, each there once; {done} of {len(self.chats)} runs done"
+        edits = f"{len(self.acknowledged) - 1} edits ({len(self.by_socket)} on a socket)"
+        return f"{edits} and {written} of the agent's, each there once; {done} of {len(self.chats)} runs done"
 
     def check_page(self, page):
         """The Studio, never reloaded, shows every note and has its sound back."""
