@@ -112,6 +112,7 @@ def _builder(compiler: Any) -> Callable[[list[Any]], list[Any]]:
 
 def insert(row: models.Model) -> None:
     """As `save` does for a new row, but with no signals."""
+    row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
     sql, fields = _inserting(type(row))
     ((row.pk,),), row._state.adding = _run(f"{sql} RETURNING id", _values(row, fields), reads=True), False
 

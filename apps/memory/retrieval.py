@@ -20,6 +20,7 @@ from apps.memory.models import Chore, Item, Mind
 MEANING, KEYWORDS, FRESHNESS, HALF_LIFE = 0.55, 0.30, 0.15, timedelta(days=30)
 NEAR, SHARED = 0.35, 0.25  # the cosine, or the share of the query's terms, from which an item bears on it
 FEWEST, MOST, CANDIDATES, PASSAGE, QUERY_SECONDS = 3, 5, 100, 700, 3
+BULK = 100  # for fewer items, each connection would keep a compiled statement for every count
 FITTING = re.compile(rf"\S.{{0,{PASSAGE - 1}}}(?!\S)|\S{{{PASSAGE}}}")  # whole words, unless one is too long
 CITED = re.compile(r"^- \[m(\d+), .*\n?", re.MULTILINE)
 
@@ -63,8 +64,11 @@ def items_of(user: User, kind: str, text: str, **source: Any) -> list[Item]:
 
 def add(mind: Mind, items: Sequence[Item]) -> None:
     """Keywords find them at once, and their vectors follow. Takes the mind locked."""
-    for item in items:  # in bulk, each connection would keep a compiled statement for every count
-        insert(item)
+    if len(items) > BULK:
+        Item.objects.bulk_create(items)
+    else:
+        for item in items:
+            insert(item)
     if mind.embedder:
         Chore.objects.bulk_create(Chore(user_id=mind.user_id, kind=Chore.Errand.EMBED, item=item) for item in items)
 

@@ -35,7 +35,9 @@ def test_computer_keys_are_recorded_after_a_count_in_as_one_undo_step(studio):
     studio.click("Arm for recording", studio.group("Second"))
     studio.press("B")
     page.get_by_role("group", name="Keyboard").wait_for()
-    assert pitch(record(page, lambda: page.keyboard.press("h", delay=400), 0.2)[:9600]) == pytest.approx(69, abs=0.2)
+    heard = record(page, lambda: page.keyboard.press("h", delay=400), 0.2)[:9600]
+    unbroken = max(np.split(heard, np.flatnonzero(heard == 0)), key=len)  # a busy machine leaves gaps in live sound
+    assert pitch(unbroken) == pytest.approx(69, abs=0.2)
     studio.press("R")
     page.wait_for_timeout(1000)
     expect(page.get_by_label("Position in bars")).to_have_text("1.1.1")

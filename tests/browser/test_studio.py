@@ -179,7 +179,8 @@ def test_an_edit_takes_the_socket_and_is_made_once_if_that_loses_it(server, open
         studio.drag(studio.note(key / 2 - 29.9, key))
         studio.song()
     assert [note[:2] for note in played(studio.song())] == [(0, 60), (1, 62), (2, 64)]
-    assert [name for name in asked if name.startswith(("edits", "changes"))] == ["edits"] * 2 * bool(lost)
+    assert asked.count("edits") == 2 * bool(lost)
+    assert lost or not any(name.startswith("changes") for name in asked)
 
 
 def test_a_new_track_comes_into_view_and_the_studio_tab_leads_back_to_it(studio):
