@@ -1,4 +1,6 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
@@ -12,10 +14,11 @@ from apps.accounts.models import Token, User
 from apps.agent import forks
 from apps.agent.models import Chat, Message, Service
 from apps.core.errors import ForbiddenError
-from apps.memory import chores, documents, pages, retrieval, tools
+from apps.memory import chores, documents, pages, retrieval, tasks, tools
 from apps.memory.models import Chore, Document, Fact, Item, Mind, Page, Vector
 from tests.model_server import Say
 from tests.server.turns import respond, results, say, turn
+from tests.servers import until
 from tests.service_server import ServiceServer
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("one_wire")]  # tools run on threads
@@ -309,3 +312,14 @@ def test_documents_count_against_a_members_storage(user, page):
     User.objects.update(storage_mb=1)
     Document.objects.create(user=user, name="Long", characters=2**20)
     assert page.post("/api/memory/documents", {"file": SimpleUploadedFile("a.txt", b"More")}).status_code == 413
+
+
+def test_slow_chores_leave_the_workers_threads_to_the_turns(monkeypatch):
+    answered, shifts = threading.Event(), []
+    monkeypatch.setattr(chores, "work", lambda: shifts.append(answered.wait(20)))
+    with ThreadPoolExecutor(8) as pool:
+        ticks = [pool.submit(tasks.work_queue.run) for _ in range(8)]
+        until(lambda: sum(not each.done() for each in ticks) == tasks.MOST_SHIFTS, 10)
+        answered.set()
+    tasks.work_queue.run()
+    assert shifts == [True] * (tasks.MOST_SHIFTS + 1)
