@@ -144,19 +144,23 @@ class Socket(AsyncWebsocketConsumer):
 
         self._start(wait())
 
+    def post(self, channel: str, message: dict[str, Any]) -> None:
+        """In order, but without waiting for Redis to answer, which would hold up this socket's next message."""
+        self._start(self.channel_layer.send(channel, message), is_eager=True)
+
     async def _pump(self, source: Callable[[], Any]) -> None:
         while True:
             message = await source()
             async with self._turn:
                 await getattr(self, get_handler_name(message))(message)
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+    def _start(self, work: Coroutine[Any, Any, None], is_eager: bool = False) -> None:
         def finish(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and task.exception() and not self._ended.done():
                 self._ended.set_result(task)
 
-        self._tasks.add(task := asyncio.create_task(work))
+        self._tasks.add(task := asyncio.create_task(work, eager_start=is_eager))
         task.add_done_callback(finish)
 
 

@@ -46,7 +46,7 @@ class HostLink(Socket):
             if time.monotonic() - called > SILENT_SECONDS:  # its server was killed
                 del self.called[listener]
                 await self.listener_data({"listener": listener, "data": None})
-                await self.channel_layer.send(listener, self._news({"state": "gone"}))
+                self.post(listener, self._news({"state": "gone"}))
 
     async def check(self, message: dict[str, Any]) -> bool:
         self.host = (host := await in_thread(Host.of)(self.secret)) or self.host
@@ -81,13 +81,13 @@ class HostLink(Socket):
             self.status = {"state": str(message["status"]["state"]), "progress": message["status"].get("progress", 1)}
             await self.channel_layer.group_send(LISTENERS, self._news(self.status))
         elif message["listener"] in self.listeners:
-            await self.channel_layer.send(message["listener"], {"type": "host.data", "data": message["data"]})
+            self.post(message["listener"], {"type": "host.data", "data": message["data"]})
 
     async def roll_call(self, message: dict[str, Any]) -> None:
         if message["reply_to"] in self.listeners:
             self.called[message["reply_to"]] = time.monotonic()
         if self.status and self.status["state"] == "ready":
-            await self.channel_layer.send(message["reply_to"], self._news(self.status))
+            self.post(message["reply_to"], self._news(self.status))
 
     async def listener_arrived(self, message: dict[str, Any]) -> None:
         if self.status:

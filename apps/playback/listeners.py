@@ -43,11 +43,11 @@ class Listener(Feed):
         """A server that is killed cannot say that its hosts have gone, and Redis may lose the word."""
         self.after(PULSE_SECONDS, self.pulse)
         if self.host and self.unanswered >= MOST_UNANSWERED:
-            await self._leave_host()
+            self._leave_host()
             await self._look_for_host()
         elif self.host:
             self.unanswered += 1
-            await self.channel_layer.send(self.host, {"type": "roll.call", "reply_to": self.channel_name})
+            self.post(self.host, {"type": "roll.call", "reply_to": self.channel_name})
         else:
             await self.channel_layer.group_send(HOSTS, {"type": "listener.arrived", "listener": self.channel_name})
 
@@ -57,20 +57,21 @@ class Listener(Feed):
 
     async def disconnect(self, code: int) -> None:
         await super().disconnect(code)
-        await self._leave_host()
+        self._leave_host()
 
-    async def _leave_host(self) -> None:
+    def _leave_host(self) -> None:
         if self.host and self.follower:
             self.follower.cancel()
-            await self._to_host(None)
+            self._to_host(None)
         self.host = None
 
     async def _tell(self, message: dict[str, Any]) -> None:
         await self.send(bytes_data=msgpack.packb(message))
 
-    async def _to_host(self, message: dict[str, Any] | None) -> None:
-        data = message and msgpack.packb(message)
-        await self.channel_layer.send(self.host, {"type": "listener.data", "listener": self.channel_name, "data": data})
+    def _to_host(self, message: dict[str, Any] | None) -> None:
+        if self.host:
+            data = message and msgpack.packb(message)
+            self.post(self.host, {"type": "listener.data", "listener": self.channel_name, "data": data})
 
     async def host_status(self, message: dict[str, Any]) -> None:
         state = message["status"]["state"]
@@ -83,7 +84,7 @@ class Listener(Feed):
             return
         if state == "gone":
             if self.host in (None, message["host"]):
-                await self._leave_host()
+                self._leave_host()
                 await self._look_for_host()
         elif not self.host and state == "ready":
             await self._join(message["host"], message["id"])
@@ -95,7 +96,7 @@ class Listener(Feed):
         if not own and self.output.host is not None:
             return await self._tell({"type": "unplugged", "detail": "You may no longer use that host."})
         self.host, card = channel, own.card if own and self.output.card else None
-        await self._to_host({"type": "open", "has_plugins": bool(own), "card": card})
+        self._to_host({"type": "open", "has_plugins": bool(own), "card": card})
         await self._tell({"type": "joined", "id": own and own.id, "is_mine": bool(own and own.user_id == self.user.id)})
         self.follower = asyncio.create_task(self._follow())
 
@@ -137,7 +138,7 @@ class Listener(Feed):
                 if revision and self.own and (states := states_in(revision)):
                     revision["trusted"] = await in_thread(self.own.trusts)(states)
                 if revision:
-                    await self._to_host({"type": "sheet", **revision})
+                    self._to_host({"type": "sheet", **revision})
                 await asyncio.sleep(min(SHARED_SECONDS * (Listener.following - 1), MOST_SECONDS) * pressure())
                 await self.behind.wait()
         except Exception:
@@ -158,11 +159,11 @@ class Listener(Feed):
         elif isinstance(command, Output):
             if command != self.output:
                 self.output = command
-                await self._leave_host()
+                self._leave_host()
                 await self._look_for_host()
         elif isinstance(command, OnPlugin) and command.action == "edit":
             if self.host and self.own and self.own.user_id == self.user.id:  # the window opens on the owner's screen
                 ticket = tickets.make("state", (self.own.id, self.id, command.track, command.device))
-                await self._to_host(command.model_dump() | {"ticket": ticket})
-        elif self.host:
-            await self._to_host(command.model_dump())
+                self._to_host(command.model_dump() | {"ticket": ticket})
+        else:
+            self._to_host(command.model_dump())
