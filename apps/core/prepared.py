@@ -8,6 +8,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.base import ModelState
 
+from apps.core.errors import MissingError
+
 PREPARE_AFTER = 2  # uses on one connection
 # Values of these types go into these fields as they are.
 _PLAIN = {
@@ -85,6 +87,12 @@ def prepared(build: Callable[..., models.QuerySet[Any, Any]]) -> Callable[..., l
 
 def first[T](rows: list[T]) -> T | None:
     return rows[0] if rows else None
+
+
+def only[T](rows: list[T], missing: str) -> T:
+    if not rows:
+        raise MissingError(missing)
+    return rows[0]
 
 
 def among(query: Callable[..., list[Any]], *arguments: object, any_of: Collection[object]) -> list[Any]:

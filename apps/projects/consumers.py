@@ -14,7 +14,7 @@ from apps.core.errors import EXPECTED
 from apps.core.live import Feed
 from apps.core.threads import threads
 from apps.core.throttle import throttle
-from apps.projects.api.editing import Edits
+from apps.projects.batches import Edits
 from apps.projects.models import Project
 
 
@@ -34,8 +34,7 @@ class SongFeed(Feed):
         if self.owed:
             await self._answer(self.owed)
         self.owed = await threads.run(self._commit, body) if throttle.allows(self.user) else None
-        if not self.owed or self.owed["revision"] <= self.number:
-            await self._answer(self.owed)
+        await (self._answer_if_due() if self.owed else self._answer(None))
 
     def _commit(self, body: bytes) -> dict[str, Any] | None:
         try:
@@ -49,6 +48,9 @@ class SongFeed(Feed):
 
     async def moved(self, data: bytes) -> None:
         await super().moved(data)
+        await self._answer_if_due()
+
+    async def _answer_if_due(self) -> None:
         if self.owed and self.owed["revision"] <= self.number:
             await self._answer(self.owed)
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 from django.db import models
 
 from apps.accounts.models import User
-from apps.core.errors import ForbiddenError, MissingError
-from apps.core.prepared import prepared
+from apps.core.errors import ForbiddenError
+from apps.core.prepared import only, prepared
 
 
 class ProjectRole(models.TextChoices):
@@ -23,11 +23,10 @@ class Projects(models.Manager["Project"]):
         return self.filter(own if deleted else own | shared, ready=True, deleted=deleted).defer("head")
 
     def open(self, user: User, id: int, deleted: bool = False, to_edit: bool = False) -> Project:
-        if not (found := _visible[deleted](user.id, id)):
-            raise MissingError("That project does not exist, or is not yours.")
+        project: Project = only(_visible[deleted](user.id, id), "That project does not exist, or is not yours.")
         if to_edit:
-            found[0].check_editor(user)
-        return found[0]
+            project.check_editor(user)
+        return project
 
 
 _visible = {

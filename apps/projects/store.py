@@ -9,8 +9,7 @@ from typing import Any, cast
 import numpy as np
 from django.db import transaction
 
-from apps.core.errors import MissingError
-from apps.core.prepared import among, first, prepared, put, update
+from apps.core.prepared import among, first, only, prepared, put, update
 from apps.music import records
 from apps.music.patch import Patch
 from apps.music.records import TABLES, Head, Record
@@ -26,6 +25,7 @@ MODELS: dict[str, Any] = {
     records.Automation.table: models.Automation,
 }
 ALL = (-(2**31), 2**31 - 1)
+GONE = "That project no longer exists."
 CHUNK_FIELDS = ("kind", "clip", "index", "rows")
 
 _locked = prepared(lambda id: Project.objects.select_for_update().defer("head").filter(id=id).order_by())
@@ -117,19 +117,13 @@ def _chunks(project: Project, **filters: Any) -> Iterable[Any]:
     return Chunk.objects.filter(project_id=project.id, **filters).values_list(*CHUNK_FIELDS)
 
 
-def _only(found: list[Project]) -> Project:
-    if not found:
-        raise MissingError("That project no longer exists.")
-    return found[0]
-
-
 def lock(project: Project) -> Project:
     """The project as it stands, held against other writers until the transaction ends."""
-    return _only(_locked(project.id))
+    return only(_locked(project.id), GONE)
 
 
 def current(id: int) -> Project:
-    return _only(_current(id))
+    return only(_current(id), GONE)
 
 
 def has_moved(project: Project) -> bool:

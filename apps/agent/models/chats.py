@@ -5,8 +5,7 @@ from typing_extensions import TypedDict
 
 from apps.accounts.models import User
 from apps.agent.models.providers import Model, Thinking
-from apps.core.errors import MissingError
-from apps.core.prepared import first, prepared
+from apps.core.prepared import first, only, prepared
 
 
 class Mode(models.TextChoices):
@@ -19,9 +18,7 @@ _visible = prepared(lambda user, id: Chat.objects.visible_to(user).filter(id=id)
 
 
 def found_chat(rows: list[Chat]) -> Chat:
-    if not rows:
-        raise MissingError("That chat does not exist, or is not yours.")
-    return rows[0]
+    return only(rows, "That chat does not exist, or is not yours.")
 
 
 class Chats(models.Manager["Chat"]):

@@ -7,7 +7,8 @@ from apps.core.errors import MissingError, StaleError
 from apps.music.records import Head, Id
 from apps.music.song import Song
 from apps.projects import candidates, store, writing
-from apps.projects.api.editing import Key, Result
+from apps.projects.api.editing import Result
+from apps.projects.batches import Key
 from apps.projects.models import Candidate, Project
 from apps.projects.sketches import Sketch, sketches
 

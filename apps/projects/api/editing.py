@@ -1,44 +1,22 @@
-import time
 from dataclasses import replace
-from typing import Annotated
 
 import msgpack
 from django.db.models import Sum
 from django.db.models.functions import Length
 from django.http import HttpResponse
 from ninja import File, Router, Schema, UploadedFile
-from pydantic import BaseModel, ConfigDict, Field
 
 from apps.accounts.auth import Request
-from apps.accounts.models import User
-from apps.core.pressure import pressure
 from apps.music import formats
-from apps.music.edits import AnyEdit
 from apps.music.edits.merging import AddTracksOf
-from apps.music.records import Name
 from apps.music.time import Tick
 from apps.projects import history, store, writing
+from apps.projects.batches import Edits, Key
 from apps.projects.models import Project
 from apps.projects.writing import Author
 
 router = Router()
 MAX_CATCH_UP = 500, 4 * 2**20  # changes and bytes, beyond which a snapshot is cheaper
-Key = Annotated[Name, Field(min_length=1, description="Sending the same key again changes nothing")]
-
-
-class Edits(BaseModel):
-    model_config = ConfigDict(cache_strings="keys")  # no two have the same `key`
-
-    edits: Annotated[list[AnyEdit], Field(min_length=1, max_length=10_000)]
-    key: Key
-    base: Annotated[int | None, Field(ge=0, lt=2**31, description="The revision that the edits were made on")] = None
-    group: Annotated[Name, Field(description="Requests that share a group are undone together")] = ""
-    dry_run: bool = False
-
-    def commit(self, user: User, project_id: int) -> writing.Outcome:
-        pressure.edited = time.monotonic()
-        author = Author(user, key=self.key, group=self.group, base=self.base)
-        return writing.commit(Project.objects.open(user, project_id), author, self.edits, dry_run=self.dry_run)
 
 
 class StepRequest(Schema):
