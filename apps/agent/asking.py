@@ -57,7 +57,7 @@ class Asker:
 
     def text(self, model: Model, system: str, message: Message) -> str:
         """For ATRI's own questions, which need no tools."""
-        self.ask(Request(model, system, [message]))
+        self.ask(Request(model, system, lambda: [message]))
         return self.heard["text"].strip()
 
     def _once(self, request: Request) -> Reply:
@@ -79,7 +79,7 @@ class Asker:
         finally:
             if not reply.usage.get("input") and (any(self.heard.values()) or reply.stop):
                 said = [*self.heard.values(), *(call["arguments"] for call in reply.calls)]
-                asked = tokens_in(request.system) + sum(map(tokens_of, request.messages))
+                asked = tokens_in(request.system) + sum(map(tokens_of, request.messages()))
                 reply.usage = {"input": asked, "output": tokens_in("".join(said)), "estimated": 1}
             if reply.usage:
                 self._pay(request.model, {"output": 0} | reply.usage)
@@ -98,8 +98,8 @@ def _mend(request: Request, error: ProviderError) -> bool:
         return False
     if "temperature" in str(error) and request.temperature is not None:
         request.temperature = None
-    elif STALE_REASONING.search(str(error)) and any(map(request.opaque, request.messages)):
-        request.plain_until = max(message.id for message in request.messages)
+    elif STALE_REASONING.search(str(error)) and any(map(request.opaque, request.messages())):
+        request.plain_until = max(message.id for message in request.messages())
     else:
         return False
     return True

@@ -7,10 +7,10 @@ from django.db import InterfaceError, OperationalError
 from apps.agent import calling, context, events, leases, replying, runs, subagents
 from apps.agent.leases import LeaseLostError
 from apps.agent.models import Chat, Message, Mode, Run
-from apps.agent.transcript import borrowed
 from apps.agent.turn import OverBudgetError, Turn
 from apps.core import registry
 from apps.core.errors import EXPECTED
+from apps.core.prepared import first
 from apps.core.text import storable
 from apps.core.tooling import Call
 
@@ -26,10 +26,10 @@ def advance(run_id: int) -> bool:
         if not lease:
             return False
         try:
-            with borrowed(chat := lease.chat()) as transcript:
-                turn = Turn(lease, transcript, chat)
-                while _step(turn):
-                    pass
+            turn = Turn(lease, lease.chat())
+            while _step(turn):
+                turn.chat = lease.chat()
+            turn.put_transcript_away()
         except LeaseLostError, InterfaceError, OperationalError:
             raise  # without the database, the lease lapses and the run resumes later
         except Exception as error:
@@ -46,18 +46,21 @@ def advance(run_id: int) -> bool:
 
 def _step(turn: Turn) -> bool:
     """It looks without a lock, as every write checks the lease again."""
-    chat = turn.lease.chat()
-    turn.chat, own = chat, turn.transcript.refresh(chat).of_run(turn.run.id)
-    last = next((message for message in reversed(own) if message.role == Message.Role.ASSISTANT), None)
-    if last and last is own[-1] and last.complete and not last.calls:
+    latest, last = _ends(turn.transcript.refresh(turn.chat).of_run(turn.run.id))
+    if last and last is latest and last.complete and not last.calls:
         with turn.lease.step() as locked:
-            return locked.revision != chat.revision or _finish(turn, locked, last)
-    if not own and turn.run.only_compacts:
+            return locked.revision != turn.chat.revision or _finish(turn, locked, last)
+    if not latest and turn.run.only_compacts:
         return _compact(turn)
     if last and any("result" not in call for call in last.calls):
         return calling.use_tools(turn, last)
     replying.reply(turn, last if last and not last.complete else None)
     return True
+
+
+def _ends(own: list[Message]) -> tuple[Message | None, Message | None]:
+    """A run's last message, and its last reply."""
+    return first(own[-1:]), next((each for each in reversed(own) if each.role == Message.Role.ASSISTANT), None)
 
 
 def _finish(turn: Turn, chat: Chat, last: Message) -> bool:

@@ -22,6 +22,7 @@ from apps.core.pressure import next_tick, pressure_on_edits
 from apps.core.tooling import Json
 
 TIMEOUT = httpx2.Timeout(600, connect=15)
+PIECE = 2**16
 BRIEF_SECONDS, WAITED_SECONDS, BUSY_REST_SECONDS = 0.5, 0.005, 0.25
 TOO_LONG = re.compile(r"context.{0,12}(length|window|size)|prompt is too long|too many tokens|token limit|input length")
 NO_CREDIT = re.compile("insufficient.(quota|balance)|credit balance")
@@ -93,17 +94,22 @@ class _Upload:
     data: bytes
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        yield self.data
+        for start in range(0, len(self.data), PIECE):  # each layer below copies what it is given
+            yield self.data[start : start + PIECE]
+
+
+def _encoded(request: Request) -> bytes:
+    body = _wire(request.model.provider).body_of(request) | {"model": request.model.name, "stream": True}
+    if request.temperature is not None:
+        body["temperature"] = request.temperature
+    return to_json(body)  # several times quicker than the SDKs' encoder, on a long chat
 
 
 def stream(request: Request, listener: Listener, meanwhile: Callable[[], object]) -> Reply:
     """`listener` is called on the background loop, and `meanwhile` on this thread, where it may raise to cancel."""
     provider = request.model.provider
     wire, client = _wire(provider), client_of(provider)
-    body, reader = wire.body_of(request) | {"model": request.model.name, "stream": True}, wire.Reader(listener)
-    if request.temperature is not None:
-        body["temperature"] = request.temperature
-    content = _Upload(to_json(body))  # several times quicker than the SDKs' encoder, on a long chat
+    content, reader = _Upload(_encoded(request)), wire.Reader(listener)
 
     async def read() -> None:
         options = {"headers": {"Content-Length": str(len(content.data))}}

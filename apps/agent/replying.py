@@ -4,7 +4,7 @@ import time
 
 from apps.agent import context, events
 from apps.agent.asking import Asker
-from apps.agent.models import Image, Message
+from apps.agent.models import Chat, Image, Message
 from apps.agent.providers import ProviderError
 from apps.agent.streaming import Stream
 from apps.agent.transcript import tokens_before
@@ -26,20 +26,19 @@ def reply(turn: Turn, unfinished: Message | None) -> None:
     model, tools = turn.model, offered(turn.chat, turn.tools)
     fixed = tokens_before(turn.system, tools)
     _describe_images(turn, context.fit(turn, fixed))
-    with turn.lease.step() as chat:
-        history = turn.transcript.refresh(chat).read()
-        if unfinished and unfinished.id < history[-1].id:  # it must follow what it answers
-            unfinished.set_aside = unfinished.complete = True
-            events.emit(chat, unfinished)
-            unfinished = None
-        message = unfinished or Message(chat=chat, run=turn.run, role=Message.Role.ASSISTANT, complete=False)
-        message.text, message.thinking, message.made_by, message.attempt = "", "", model.identity, message.attempt + 1
-        events.emit(chat, message)
+    chat, message, size = _begin(turn, unfinished)
+
+    def history() -> list[Message]:
+        """Read for each try, so that a turn which waits for its model holds none of it."""
+        messages = (turn.transcript if turn.transcript.messages else turn.transcript.refresh(chat)).read()
+        turn.put_transcript_away()
+        return [each for each in messages if each.id < message.id or each.role == Message.Role.SUMMARY]
+
     request = Request(
         model, turn.system, history, tools, chat.thinking, turn.preferences.temperature, f"atri-{chat.id}"
     )
     request.plain_until = chat.state.get("plain_until", 0)
-    stream, began, estimate = Stream(turn, message), time.time(), fixed + turn.transcript.size(history)
+    stream, began, estimate = Stream(turn, message), time.time(), fixed + size
 
     def again(trouble: str) -> None:
         nonlocal stream
@@ -75,6 +74,21 @@ def reply(turn: Turn, unfinished: Message | None) -> None:
         turn.run.rounds += 1
         update(turn.run, "rounds")
         events.emit(chat, message)
+
+
+def _begin(turn: Turn, unfinished: Message | None) -> tuple[Chat, Message, int]:
+    """The chat, the empty reply, and the tokens of what it answers."""
+    with turn.lease.step() as chat:
+        history = turn.transcript.refresh(chat).read()
+        if unfinished and unfinished.id < history[-1].id:  # it must follow what it answers
+            unfinished.set_aside = unfinished.complete = True
+            events.emit(chat, unfinished)
+            unfinished = None
+        message = unfinished or Message(chat=chat, run=turn.run, role=Message.Role.ASSISTANT, complete=False)
+        message.text = message.thinking = ""
+        message.made_by, message.attempt = turn.model.identity, message.attempt + 1
+        events.emit(chat, message)
+    return chat, message, turn.transcript.size(history)
 
 
 def _describe_images(turn: Turn, history: list[Message]) -> None:

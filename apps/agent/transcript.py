@@ -1,15 +1,15 @@
 """What the model reads of a chat, and about how many tokens that is."""
 
 import json
+import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from apps.agent.models import Chat, Message
 from apps.core.prepared import first, prepared
 from apps.core.tooling import Tool
 
-IMAGE_TOKENS, KEPT_CHATS = 1600, 32
+IMAGE_TOKENS, KEPT_CHATS, KEPT_TOKENS = 1600, 32, 200_000
 Role = Message.Role
 _first_made = prepared(lambda chat: Message.objects.filter(chat=chat).values_list("created")[:1])
 _changed = prepared(  # unordered, it uses the index
@@ -37,8 +37,8 @@ def tokens_before(system: str, tools: Sequence[Tool]) -> int:
 class Transcript:
     """Loads only what changed since it last looked."""
 
-    def __init__(self) -> None:
-        self.revision = -1
+    def __init__(self, key: object = None) -> None:
+        self.key, self.revision = key, -1
         self.messages: dict[int, Message] = {}
         self.sizes: dict[int, int] = {}
         self.summary: Message | None = None  # the latest
@@ -78,16 +78,29 @@ class Transcript:
         return sum(self.sizes[message.id] for message in messages)
 
 
-_kept: OrderedDict[object, Transcript] = OrderedDict()
+class Shelf:
+    """Transcripts that no turn is using, which spare reading a chat again. The last always fits, however long it is."""
+
+    def __init__(self) -> None:
+        self.kept: OrderedDict[object, tuple[Transcript, int]] = OrderedDict()
+        self.lock = threading.Lock()
+
+    def take(self, chat: Chat) -> Transcript:
+        key = (chat.id, first(_first_made(chat.id)))
+        with self.lock:
+            transcript, _ = self.kept.pop(key, (Transcript(key), 0))
+        return transcript
+
+    def put(self, transcript: Transcript) -> None:
+        """Not if it holds what a summary has replaced."""
+        if transcript.summary and min(transcript.messages) <= transcript.summary.covers:
+            return
+        with self.lock:
+            self.kept[transcript.key] = transcript, sum(transcript.sizes.values())
+            total = sum(tokens for _, tokens in self.kept.values())
+            while len(self.kept) > (1 if total > KEPT_TOKENS else KEPT_CHATS):
+                _, (_, tokens) = self.kept.popitem(last=False)
+                total -= tokens
 
 
-@contextmanager
-def borrowed(chat: Chat) -> Iterator[Transcript]:
-    """Kept for the chat's next turn, unless a failure may have left it changed, or it holds what a summary has replaced."""
-    key = (chat.id, first(_first_made(chat.id)))
-    transcript = _kept.pop(key, None) or Transcript()
-    yield transcript
-    if not transcript.summary or min(transcript.messages) > transcript.summary.covers:
-        _kept[key] = transcript
-    while len(_kept) > KEPT_CHATS:
-        _kept.popitem(last=False)
+shelf = Shelf()

@@ -7,7 +7,7 @@ from apps.accounts.models import User
 from apps.agent import permissions
 from apps.agent.leases import Lease
 from apps.agent.models import Chat, Model, Preferences, Run
-from apps.agent.transcript import Transcript
+from apps.agent.transcript import Transcript, shelf
 from apps.core import registry
 from apps.core.errors import RefusedError
 from apps.core.tooling import Call, Tool
@@ -48,12 +48,20 @@ def offered(chat: Chat, tools: dict[str, Tool]) -> list[Tool]:
 @dataclass
 class Turn:
     lease: Lease
-    transcript: Transcript
     chat: Chat  # as it was when last locked
 
     @property
     def run(self) -> Run:
         return self.lease.run
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return shelf.take(self.chat)
+
+    def put_transcript_away(self) -> None:
+        """Never after a failure, which may have left a message changed."""
+        shelf.put(self.transcript)
+        del self.transcript
 
     @cached_property
     def preferences(self) -> Preferences:

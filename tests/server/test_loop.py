@@ -1,5 +1,6 @@
 """The loop: order, budgets, steering, dying, context, commands and schedules."""
 
+import gc
 import json
 import re
 import threading
@@ -8,12 +9,13 @@ from datetime import timedelta
 from itertools import pairwise
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from apps.accounts.models import User
-from apps.agent import events, loop, providers, streaming, tasks, timeline, turns
+from apps.agent import events, loop, providers, streaming, tasks, timeline, transcript, turns
 from apps.agent.models import Chat, Message, Model, Preferences, Provider, Run, Schedule
-from apps.agent.transcript import Transcript, borrowed, tokens_in
+from apps.agent.transcript import Transcript, shelf, tokens_in
 from apps.connectors import pipeline
 from apps.core import live, pressure, registry
 from apps.core.errors import MissingError
@@ -189,8 +191,49 @@ def test_a_long_chat_stays_within_the_window_and_keeps_its_transcript(model, cha
     assert ("They like oboes" if summarises else "dropped here") in sent
     assert ("Request 13" in sent, "Request 0" in sent) == (True, False)
     assert chat.messages.filter(role="user", text__startswith="Request").count() == 14
-    with borrowed(chat) as kept:  # memory does not grow with what summaries cover
-        assert not any(each.text.startswith("Request 0") for each in kept.messages.values())
+    kept = shelf.take(chat).messages.values()  # memory does not grow with what summaries cover
+    assert not any(each.text.startswith("Request 0") for each in kept)
+
+
+def test_turns_that_wait_for_their_model_hold_no_more_history_than_the_shelf(model, chat, monkeypatch):
+    monkeypatch.setattr(transcript, "KEPT_TOKENS", 100)
+    chats, gate = [turns.new_chat(chat.owner) for _ in range(3)], threading.Event()
+    model.decide = lambda body: Say("Long ago. " * 100)
+    for each in chats:
+        turn(each)
+    model.decide = lambda body: Say("Let me think.", gate=gate)
+
+    def held():
+        ids = [each.id for each in chats]
+        return {o.chat_id for o in gc.get_objects() if type(o) is Message and o.chat_id in ids and "ago" in o.text}
+
+    threads = [in_background(say(each)) for each in chats]
+    try:
+        until(lambda: len(model.requests) == 6)
+        gc.collect()
+        assert len(held()) == 1
+    finally:
+        gate.set()
+        for thread in threads:
+            thread.join()
+    assert [last_text(each) for each in chats] == ["Let me think."] * 3
+
+
+def test_a_second_try_reads_the_same_history_again_if_the_shelf_has_dropped_it(model, chat):
+    def overloaded(body):
+        shelf.kept.clear()
+        say(chat, "And one more thing")
+        connection.close()
+        model.decide = lambda body: Say("Done.")
+        return Say("Busy.", status=503)
+
+    model.decide = lambda body: Say("Hello.")
+    turn(chat)
+    model.decide = overloaded
+    assert turn(chat, "Add a bass").status == "done"
+    failed, again, steered = (body["messages"] for body in model.requests[1:])
+    assert (again, len(again)) == (failed, 4)
+    assert "And one more thing" in steered[-1]["content"]
 
 
 def test_slash_commands(model, chat, page):

@@ -18,7 +18,7 @@ NOT_RUN = "Not run: the turn ended first."
 class Request:
     model: Model
     system: str
-    messages: Sequence[Message]
+    messages: Callable[[], Sequence[Message]]
     tools: Sequence[Tool] = ()
     thinking: str = "usual"
     temperature: float | None = None
@@ -28,7 +28,7 @@ class Request:
     def translated(self, translate: Callable[[Message, Request], Iterable[Any]]) -> Iterator[Any]:
         """Each message is translated once and keeps the result. A transcript holds a changed message as a new object."""
         way = (self.model.identity, self.model.provider.preset, self.model.sees_images, self.plain_until)
-        for message in self.messages:
+        for message in self.messages():
             known_way, sent = vars(message).get("_sent", (None, ()))
             if known_way != way:
                 sent = list(translate(message, self))
