@@ -34,14 +34,17 @@ services:
   agents:
     <<: *atri
     command: [atri, worker, --queue, agent]
+    cpu_shares: 128
     healthcheck: { <<: *alive, test: [CMD, atri, doctor, workers, --queue, agent] }
   renders:
     <<: *atri
     command: [atri, worker, --queue, renders]
+    cpu_shares: 128
     healthcheck: { <<: *alive, test: [CMD, atri, doctor, workers, --queue, renders] }
   scans:
     <<: *atri
     command: [atri, worker, --queue, scans]
+    cpu_shares: 128
     healthcheck: { <<: *alive, test: [CMD, atri, doctor, workers, --queue, scans] }
   host:
     build: .

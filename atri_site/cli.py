@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from apps.core.errors import EXPECTED
-from atri_site import chatting, hosting, operating, scanning
+from atri_site import chatting, hosting, operating, scanning, tuning
 
 Input = click.Path(exists=True, dir_okay=False, path_type=Path)
 Source = click.Path(exists=True, path_type=Path)  # a folder is the original ATRI's
@@ -48,6 +48,7 @@ def serve(
     port: int, lan: bool, cert: Path | None, key: Path | None, no_browser: bool, bind: str, web_only: bool
 ) -> None:
     """Start the Studio, the worker and the audio host."""
+    tuning.keep_heap_small()
     from atri_site import runtime
 
     if (cert and not lan) or (key and not cert):

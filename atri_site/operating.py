@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from atri_site import tuning
+
 QUEUES = ("agent", "renders", "scans")
 PARTS = ("database", "storage", "broker", "workers", "host", "devices", "sandbox", "providers")
 with_queues = click.option(
@@ -18,6 +20,8 @@ with_queues = click.option(
 @click.option("--threads", type=click.IntRange(1, 64), help="Default: 32 with the queue agent, else one for each core.")
 def worker(queues: tuple[str, ...], threads: int | None) -> None:
     """Take agents' turns, renders and scans from Redis."""
+    tuning.go_last()
+    tuning.keep_heap_small()
     from django.conf import settings
 
     from atri_site import database

@@ -14,7 +14,7 @@ import click
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from atri_site import database, worker
+from atri_site import database, tuning, worker
 from atri_site.daphne import PatientServer
 from atri_site.folders import data_dir, write_private
 from atri_site.supervisor import HostSupervisor
@@ -119,7 +119,7 @@ def serve(port: int, interface: str, identity: Identity | None, browser: bool, w
     with nullcontext() if web_only else sole_server():
         database.prepare()
         server = (WebServer if web_only else EmbeddedServer)(port, interface, identity, browser and not web_only)
-        worker.tune_interpreter()
+        tuning.keep_pauses_short()
         server.run()
     if server.failure:
         raise click.ClickException(server.failure)

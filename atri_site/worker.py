@@ -1,9 +1,5 @@
 """A Celery worker, inside the server or as `atri worker`."""
 
-import ctypes
-import gc
-import platform
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,10 +8,10 @@ from typing import Any
 
 from celery.concurrency.thread import TaskPool
 
+from atri_site import tuning
 from atri_site.celery import app
 
 THREADS = 32  # an agent's turn mostly waits for its model
-M_ARENA_MAX = -8
 
 
 class Pool(TaskPool):
@@ -41,19 +37,8 @@ def work(with_clock: bool, queues: Sequence[str] = (), threads: int = THREADS) -
     from celery.beat import EmbeddedService
 
     app.loader.import_default_modules()
-    tune_interpreter()
+    tuning.keep_pauses_short()
     if with_clock:
         EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
     quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
     app.WorkController(pool_cls=Pool, concurrency=threads, queues=list(queues) or None, **quiet).start()
-
-
-def tune_interpreter() -> None:
-    """A full collection over the libraries, or a long turn of a busy thread, would be heard as a gap.
-
-    glibc would give threads heaps of their own, each of which keeps the most that it ever held.
-    """
-    gc.freeze()
-    sys.setswitchinterval(0.001)
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

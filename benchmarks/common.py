@@ -120,7 +120,7 @@ def with_children(ids: list[int]) -> list[int]:
     return [*ids, *(child.pid for id in ids for child in psutil.Process(id).children(recursive=True))]
 
 
-def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
+def use_of(parts: dict[str, list[int]], pause: float = 0) -> dict[str, np.ndarray]:
     """CPU seconds, and resident MB with shared pages divided among their users."""
     found = {name: np.zeros(2) for name in parts}
     for name, ids in parts.items():
@@ -128,4 +128,5 @@ def use_of(parts: dict[str, list[int]]) -> dict[str, np.ndarray]:
             with suppress(psutil.Error):
                 process = psutil.Process(id)
                 found[name] += sum(process.cpu_times()[:4]), process.memory_full_info().pss / 1e6
+            time.sleep(pause)
     return found

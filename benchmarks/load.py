@@ -178,8 +178,8 @@ async def drive(servers: list[Server], parts: Parts, seconds: int, share: float,
     tally.errors.pop("a gap in the sound", None)
 
     def use_now() -> dict[str, np.ndarray]:
-        """PostgreSQL's processes come and go."""
-        return use_of(parts() | {"this benchmark": [os.getpid()]})
+        """PostgreSQL's processes come and go. Counting the pages of all at once would take a core for a moment."""
+        return use_of(parts() | {"this benchmark": [os.getpid()]}, pause=0.02)
 
     uses = [await asyncio.to_thread(use_now)]
     began, letters, frames = time.perf_counter(), tally.letters, tally.frames

@@ -21,6 +21,7 @@ from cryptography import x509
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from apps.playback.hosts import HostLink
 from atri_site import certificates, redis_layer
 from audio_host import dialling
 from tests.band import command, join
@@ -157,6 +158,14 @@ def test_a_large_upload_is_not_held_in_memory_and_one_past_the_limit_is_refused_
         assert line.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def test_a_server_s_threads_share_one_heap(server):
+    """glibc reserves each further one as 64 MB, on a boundary of that size."""
+    maps = Path(f"/proc/{server.process.pid}/maps").read_text()
+    reserved = [(int(start, 16), int(end, 16)) for start, end in re.findall(r"(\w+)-(\w+) ---p", maps)]
+    assert reserved
+    assert not [end for start, end in reserved if end % 2**26 == 0 and end - start > 2**24]
+
+
 def test_a_download_reaches_a_reader_who_stalls_whole_and_holds_nobody_up(server):
     content = random.Random(1).randbytes(30 * 2**20)
     server.send("POST", "/api/files", files={"file": ("noise", content)}).raise_for_status()
@@ -217,11 +226,15 @@ def test_a_burst_of_messages_keeps_its_order_and_takes_few_trips_to_redis(tmp_pa
     async def burst(url):
         layer, sender = (redis_layer.Layer(hosts=[url]) for _ in range(2))
         channel = await layer.new_channel()
-        await asyncio.gather(*(sender.send(channel, {"number": number}) for number in range(500)))
-        heard = [(await asyncio.wait_for(layer.receive(channel), 10))["number"] for _ in range(500)]
+        await asyncio.gather(*(sender.send(channel, {"data": number}) for number in range(250)))
+        link = HostLink()
+        link.channel_layer, link.listeners, link._tasks = sender, {channel}, set()
+        for number in range(250, 500):  # a host's blocks, for a listener on another server
+            await link.receive(bytes_data=msgpack.packb({"listener": channel, "data": number}))
+        heard = [(await asyncio.wait_for(layer.receive(channel), 10))["data"] for _ in range(500)]
         for number in range(500, 600):  # within a process, with no trip at all
-            await layer.send(channel, {"number": number})
-            heard.append((await layer.receive(channel))["number"])
+            await layer.send(channel, {"data": number})
+            heard.append((await layer.receive(channel))["data"])
         await asyncio.gather(layer.flush(), sender.flush())
         return heard
 

@@ -27,6 +27,7 @@ def test_nothing_is_lost_when_the_disk_fills_and_the_host_is_killed(open_page, t
 def test_nothing_is_lost_when_each_part_of_the_large_size_dies(open_page, tmp_path, model):
     with Cluster(tmp_path, **agent_on(model)) as cluster:
         cluster.sign_up()
+        until(lambda: os.getpriority(os.PRIO_PROCESS, cluster.workers[0].process.pid) > os.nice(0))
         with Rehearsal(cluster.servers) as rehearsal:
             cluster.hosts[0].kill()  # so the page is on one server, and its host on the other
             studio = Studio(open_page(cluster.servers[0]), cluster.servers[0], rehearsal.id)
