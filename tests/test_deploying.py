@@ -17,11 +17,14 @@ import httpx2
 import msgpack
 import pytest
 import redis
+from channels.layers import InMemoryChannelLayer
 from cryptography import x509
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from apps.playback.hosts import HostLink
+from apps.accounts.models import User
+from apps.playback.hosts import SERVER, HostLink
+from apps.playback.models import Host
 from atri_site import certificates, redis_layer
 from audio_host import dialling
 from tests.band import command, join
@@ -219,6 +222,21 @@ def test_every_service_has_a_health_check_and_no_secret_has_a_default():
     assert all(service["healthcheck"]["test"] for service in COMPOSE.values())
     used = re.findall(r"\$\{\w*(?:KEY|TOKEN|PASSWORD)(..)", json.dumps(COMPOSE))
     assert set(used) == {":?"}
+
+
+def test_a_listener_takes_the_host_on_its_own_server_until_that_is_much_the_busier():
+    async def first_to_answer(own_listeners):
+        layer = InMemoryChannelLayer()
+        for name, server, count in (("far", "another", 0), ("near", SERVER, own_listeners)):
+            link = HostLink()
+            link.channel_layer, link.channel_name, link.host = layer, name, Host(id=1, user=User())
+            link.status, link.listeners = {"state": "ready"}, set(range(count))
+            await link.listener_arrived({"listener": "page", "server": server})
+        first, _ = [await layer.receive("page") for _ in range(2)]
+        return first["host"]
+
+    with ThreadPoolExecutor(1) as pool:
+        assert [pool.submit(asyncio.run, first_to_answer(count)).result() for count in (1, 20)] == ["near", "far"]
 
 
 @needs_services

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from typing import Any
+from uuid import uuid4
 
 import msgpack
 
@@ -13,6 +14,8 @@ from apps.playback.models import HOSTS, LISTENERS, Host
 
 RECHECK_SECONDS, SILENT_SECONDS = 5, 30
 BUSY_SECONDS = 0.003  # for each listener, by which a host answers later, so that the idlest is taken
+FAR = 10  # listeners that a host on another server counts as having, since its sound must pass through Redis
+SERVER = uuid4().hex
 
 
 class HostLink(Socket):
@@ -92,7 +95,8 @@ class HostLink(Socket):
     async def listener_arrived(self, message: dict[str, Any]) -> None:
         if self.status:
             answer = self.channel_layer.send(message["listener"], self._news(self.status))
-            asyncio.get_running_loop().call_later(BUSY_SECONDS * len(self.listeners), asyncio.ensure_future, answer)
+            busy = len(self.listeners) + FAR * (message["server"] != SERVER)
+            asyncio.get_running_loop().call_later(BUSY_SECONDS * busy, asyncio.ensure_future, answer)
 
     async def listener_data(self, message: dict[str, Any]) -> None:
         """No data means that the listener has left."""

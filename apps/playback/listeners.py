@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from apps.core.live import Feed, in_thread
 from apps.core.pressure import pressure
 from apps.playback import tickets
+from apps.playback.hosts import SERVER
 from apps.playback.models import HOSTS, LISTENERS, Host
 from apps.playback.revisions import Wish, revision_since, states_in
 from apps.projects.models import Project
@@ -49,11 +50,15 @@ class Listener(Feed):
             self.unanswered += 1
             self.post(self.host, {"type": "roll.call", "reply_to": self.channel_name})
         else:
-            await self.channel_layer.group_send(HOSTS, {"type": "listener.arrived", "listener": self.channel_name})
+            await self._call_hosts()
 
     async def _look_for_host(self) -> None:
         await self._tell({"type": "host", "state": "absent"})
-        await self.channel_layer.group_send(HOSTS, {"type": "listener.arrived", "listener": self.channel_name})
+        await self._call_hosts()
+
+    async def _call_hosts(self) -> None:
+        arrival = {"type": "listener.arrived", "listener": self.channel_name, "server": SERVER}
+        await self.channel_layer.group_send(HOSTS, arrival)
 
     async def disconnect(self, code: int) -> None:
         await super().disconnect(code)
